@@ -1,0 +1,72 @@
+//! A coupon's terms.
+
+use std::collections::BTreeSet;
+
+use order_types::{Code, CouponCode, Money, Percent, Refusal, Sku, Timestamp};
+
+use crate::portion;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Discount {
+    Fixed(Money),
+    Percent(Percent),
+}
+
+#[derive(Clone, Debug)]
+pub struct Coupon {
+    pub code: CouponCode,
+    pub enabled: bool,
+    pub discount: Discount,
+    pub max_discount: Option<Money>,
+    pub min_subtotal: Option<Money>,
+    pub total_limit: Option<i64>,
+    pub per_member_limit: Option<i64>,
+    /// The SKUs it applies to; all of them if absent.
+    pub skus: Option<BTreeSet<Sku>>,
+    pub starts_at: Option<Timestamp>,
+    pub ends_at: Option<Timestamp>,
+    /// Orders that hold it and are not closed.
+    pub used: i64,
+}
+
+impl Coupon {
+    pub(crate) fn covers(&self, sku: &Sku) -> bool {
+        self.skus.as_ref().is_none_or(|skus| skus.contains(sku))
+    }
+
+    /// The discount on `covered`, the cost of the goods in scope (`None` if the cart has none), or the term that fails.
+    pub(crate) fn discount_on(
+        &self,
+        covered: Option<Money>,
+        member_uses: i64,
+        now: Timestamp,
+    ) -> Result<Money, Refusal> {
+        let refuse = |why: String| Err(Code::CouponUnavailable.because(format!("coupon `{}` {why}", self.code)));
+        if !self.enabled {
+            return refuse("is switched off".into());
+        }
+        if let Some(start) = self.starts_at.filter(|&start| now < start) {
+            return refuse(format!("has not started: it is valid from {start} (starts_at)"));
+        }
+        if let Some(end) = self.ends_at.filter(|&end| now >= end) {
+            return refuse(format!("expired at {end} (ends_at)"));
+        }
+        if let Some(limit) = self.total_limit.filter(|&limit| self.used >= limit) {
+            return refuse(format!("is used up: its total limit is {limit} (total_limit)"));
+        }
+        if let Some(limit) = self.per_member_limit.filter(|&limit| member_uses >= limit) {
+            return refuse(format!("has reached its limit of {limit} per member (per_member_limit)"));
+        }
+        let Some(covered) = covered else {
+            return refuse("applies to none of the SKUs in the cart (skus)".into());
+        };
+        if let Some(minimum) = self.min_subtotal.filter(|&minimum| covered < minimum) {
+            return refuse(format!("needs a minimum spend of {minimum}; its goods come to {covered} (min_subtotal)"));
+        }
+        let discount = match self.discount {
+            Discount::Fixed(amount) => amount.min(covered),
+            Discount::Percent(percent) => portion(covered.minor_units(), percent.get(), 100).try_into()?,
+        };
+        Ok(self.max_discount.map_or(discount, |cap| discount.min(cap)))
+    }
+}

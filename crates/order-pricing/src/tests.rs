@@ -1,0 +1,217 @@
+use order_types::{Code, Money, Timestamp, Units};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::*;
+
+fn money(amount: i64) -> Money {
+    amount.try_into().unwrap()
+}
+
+fn at(millis: i64) -> Timestamp {
+    Timestamp::from_millis(millis).unwrap()
+}
+
+fn offer(index: usize, price: i64) -> Offer {
+    Offer {
+        sku: format!("sku-{index}").parse().unwrap(),
+        name: "Mug".into(),
+        price: money(price),
+        on_sale: true,
+        available: 100_000,
+        reward_points: 0,
+        limit_per_member: None,
+        pay_within_seconds: None,
+        sale: None,
+    }
+}
+
+fn coupon(discount: Discount) -> Coupon {
+    Coupon {
+        code: "TEN".parse().unwrap(),
+        enabled: true,
+        discount,
+        max_discount: None,
+        min_subtotal: None,
+        total_limit: None,
+        per_member_limit: None,
+        skus: None,
+        starts_at: None,
+        ends_at: None,
+        used: 0,
+    }
+}
+
+fn cart<'a>(lines: impl IntoIterator<Item = (&'a Offer, i64)>) -> Cart<'a> {
+    Cart {
+        now: at(1000),
+        lines: lines
+            .into_iter()
+            .map(|(offer, quantity)| CartLine { offer, quantity, bought: 0, bought_in_sale: 0 })
+            .collect(),
+        coupon: None,
+        coupon_uses: 0,
+        points_offered: 0,
+        points_balance: i64::MAX,
+        point_value: money(1),
+        shipping: None,
+        expected_payable: None,
+    }
+}
+
+fn rate(country: Option<&str>, region: Option<&str>, fee: Option<i64>) -> ShippingRate {
+    ShippingRate {
+        country: country.map(|code| code.parse().unwrap()),
+        region: region.map(Into::into),
+        deliverable: fee.is_some(),
+        fee: money(fee.unwrap_or(0)),
+        free_from: Some(money(9900)),
+    }
+}
+
+#[test]
+fn the_worked_example_in_the_manual() {
+    let (mug, tea, ten) = (offer(0, 1990), offer(1, 3500), coupon(Discount::Percent(10.try_into().unwrap())));
+    let shipping = rate(None, None, Some(800));
+    let cart =
+        Cart { coupon: Some(&ten), points_offered: 500, shipping: Some(&shipping), ..cart([(&mug, 3), (&tea, 1)]) };
+    let quote = price(&cart).unwrap();
+    let lines: Vec<_> =
+        quote.lines.iter().map(|l| (l.discount.minor_units(), l.payable.minor_units(), l.points)).collect();
+    assert_eq!(lines, [(912, 5058, 315), (535, 2965, 185)]);
+    assert_eq!((quote.amounts.shipping, quote.amounts.payable), (money(800), money(8823)));
+}
+
+#[test]
+fn a_refused_coupon_names_its_term() {
+    let base = coupon(Discount::Fixed(money(100)));
+    let mug = offer(0, 1000);
+    for (term, coupon) in [
+        ("switched off", Coupon { enabled: false, ..base.clone() }),
+        ("starts_at", Coupon { starts_at: Some(at(1001)), ..base.clone() }),
+        ("ends_at", Coupon { ends_at: Some(at(1000)), ..base.clone() }),
+        ("total_limit", Coupon { total_limit: Some(2), used: 2, ..base.clone() }),
+        ("per_member_limit", Coupon { per_member_limit: Some(1), ..base.clone() }),
+        ("skus", Coupon { skus: Some(["other".parse().unwrap()].into()), ..base.clone() }),
+        ("min_subtotal", Coupon { min_subtotal: Some(money(1001)), ..base.clone() }),
+    ] {
+        let refusal = price(&Cart { coupon: Some(&coupon), coupon_uses: 1, ..cart([(&mug, 1)]) }).unwrap_err();
+        assert_eq!(refusal.code, Code::CouponUnavailable);
+        assert!(refusal.detail.contains(term), "{refusal}");
+    }
+}
+
+#[test]
+fn a_sale_sets_the_price_from_its_start_until_its_end_or_its_last_unit() {
+    let check = |now, taken, quantity| {
+        let sale = Sale {
+            price: money(1),
+            starts_at: at(10),
+            ends_at: at(20),
+            quantity: Some(5),
+            limit_per_member: Some(3),
+            taken,
+        };
+        let mug = Offer { sale: Some(sale), ..offer(0, 9) };
+        let quote = price(&Cart { now: at(now), ..cart([(&mug, quantity)]) });
+        quote.map(|quote| quote.lines[0].unit_price.minor_units()).map_err(|refusal| refusal.code)
+    };
+    assert_eq!([check(9, 0, 4), check(10, 0, 1), check(19, 4, 1), check(20, 0, 4)], [Ok(9), Ok(1), Ok(1), Ok(9)]);
+    assert_eq!(
+        [check(15, 5, 1), check(15, 4, 2), check(15, 0, 4)],
+        [Ok(9), Err(Code::OutOfStock), Err(Code::PurchaseLimit)]
+    );
+}
+
+#[test]
+fn the_most_specific_shipping_row_decides() {
+    let table =
+        [rate(Some("CN"), Some("Tibet"), Some(20)), rate(Some("CN"), None, Some(8)), rate(Some("AQ"), None, None)];
+    let fee = |table: &[ShippingRate], country: &str, region: &str| {
+        let to = Destination { country: country.parse().unwrap(), region: Some(region.into()) };
+        rate_for(table, &to).map(|rate| rate.map(|rate| rate.fee.minor_units())).map_err(|refusal| refusal.code)
+    };
+    assert_eq!([fee(&table, "cn", " tibet "), fee(&table, "CN", "Hubei")], [Ok(Some(20)), Ok(Some(8))]);
+    assert_eq!([fee(&table, "AQ", ""), fee(&table, "FR", "")], [Err(Code::Undeliverable); 2]);
+    assert_eq!([fee(&[], "FR", ""), fee(&[rate(None, None, Some(50))], "FR", "")], [Ok(None), Ok(Some(50))]);
+    assert_eq!([table[1].fee_for(money(9899)), table[1].fee_for(money(9900))], [money(8), money(0)]);
+}
+
+prop_compose! {
+    fn any_quote()(
+        lines in prop::collection::vec((prop_oneof![0..10i64, 0..100_000i64, 0..4_000_000_000i64], prop_oneof![1..8i64, 1..100_000i64], any::<bool>()), 1..12),
+        discount in prop_oneof![
+            (0..200_000i64).prop_map(|amount| Discount::Fixed(money(amount))),
+            (1..=100i64).prop_map(|percent| Discount::Percent(percent.try_into().unwrap())),
+        ],
+        cap in prop::option::of(0..50_000i64),
+        points_offered in prop_oneof![0..1000i64, 0..1i64 << 50],
+        point_value in 1..200i64,
+        fee in 0..3000i64,
+    ) -> Quote {
+        let offers: Vec<_> = lines.iter().enumerate().map(|(index, line)| offer(index, line.0)).collect();
+        let scope = offers.iter().zip(&lines).filter(|(_, line)| line.2).map(|(offer, _)| offer.sku.clone());
+        let coupon = Coupon { max_discount: cap.map(money), skus: Some(scope.collect()), ..coupon(discount) };
+        let shipping = rate(None, None, Some(fee));
+        price(&Cart {
+            coupon: lines.iter().any(|line| line.2).then_some(&coupon),
+            points_offered,
+            point_value: money(point_value),
+            shipping: Some(&shipping),
+            ..cart(offers.iter().zip(lines.iter().map(|line| line.1)))
+        })
+        .unwrap()
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn shares_sum_exactly_and_nothing_is_negative(quote in any_quote()) {
+        let Amounts { subtotal, coupon_discount, points_discount, shipping, payable } = quote.amounts;
+        let sum = |field: fn(&QuotedLine) -> i64| quote.lines.iter().map(field).sum::<i64>();
+        prop_assert_eq!(sum(|l| l.unit_price.minor_units() * l.quantity), subtotal.minor_units());
+        prop_assert_eq!(sum(|l| l.discount.minor_units()), coupon_discount.minor_units() + points_discount.minor_units());
+        prop_assert_eq!(sum(|l| l.payable.minor_units()) + shipping.minor_units(), payable.minor_units());
+        prop_assert_eq!(sum(|l| l.points), quote.points_spent);
+        for line in &quote.lines {
+            prop_assert!(line.payable.minor_units() >= 0 && line.discount.minor_units() >= 0 && line.points >= 0);
+            prop_assert_eq!(line.payable.plus(line.discount), line.unit_price.times(line.quantity));
+        }
+    }
+
+    #[test]
+    fn a_share_is_within_one_of_its_exact_value(total in 0..1i64 << 40, weights in prop::collection::vec(1..1i64 << 40, 1..20)) {
+        let whole = i128::from(weights.iter().sum::<i64>());
+        for (share, weight) in spread(total, &weights).into_iter().zip(&weights) {
+            prop_assert!((i128::from(share) * whole - i128::from(total) * i128::from(*weight)).abs() < whole);
+        }
+    }
+
+    #[test]
+    fn any_sequence_of_refunds_ends_at_exactly_what_was_paid(
+        quote in any_quote(),
+        steps in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![1..4i64, 1..100_000i64]), 0..30),
+    ) {
+        let lines: Vec<_> = quote.lines.iter().map(|l| PaidLine { sku: l.sku.clone(), quantity: l.quantity, payable: l.payable }).collect();
+        let (mut refunded, mut given) = (Refunded::default(), quote.amounts.shipping);
+        let random = steps.iter().map(|(index, quantity)| (index.get(&lines), Some(*quantity)));
+        for (line, quantity) in random.chain(lines.iter().map(|line| (line, None))) {
+            let left = line.quantity - refunded.of(&line.sku).refunded;
+            let Ok(quantity) = quantity.unwrap_or(left).try_into() else { continue };
+            let units = [Units { sku: line.sku.clone(), quantity }];
+            match refund_share(&lines, &refunded, &Refunded::default(), &units) {
+                Ok(share) => {
+                    prop_assert!(quantity.get() <= left && share >= Money::ZERO);
+                    given = given.plus(share).unwrap();
+                    refunded.add(&units, false);
+                }
+                Err(refusal) => prop_assert!(quantity.get() > left && refusal.code == Code::RefundExceedsPaid),
+            }
+            prop_assert!(given <= quote.amounts.payable);
+        }
+        prop_assert!(refunded.covers(&lines));
+        prop_assert_eq!(given, quote.amounts.payable);
+    }
+}

@@ -1,0 +1,60 @@
+//! Ids that we mint: a prefix and a UUIDv7 in Crockford's base 32.
+//!
+//! They sort by time, which keeps inserts at the end of an index, and at 30 characters of `[A-Za-z0-9_]`
+//! they fit every payment provider's rules.
+
+use std::sync::LazyLock;
+
+use data_encoding::{Encoding, Specification};
+
+use crate::text::checked_string;
+
+const SYMBOLS: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+static BASE32: LazyLock<Encoding> = LazyLock::new(|| {
+    let specification = Specification { symbols: SYMBOLS.to_owned(), ..Specification::new() };
+    specification.encoding().expect("32 distinct symbols")
+});
+
+fn is_id(text: &str, prefix: &str) -> bool {
+    text.strip_prefix(prefix).is_some_and(|rest| rest.len() == 26 && rest.chars().all(|c| SYMBOLS.contains(c)))
+}
+
+macro_rules! minted_id {
+    ($(#[$doc:meta])* $Name:ident, $prefix:literal) => {
+        checked_string!($(#[$doc])* $Name, concat!("expected an id that starts with ", $prefix), |text| {
+            is_id(&text, $prefix).then_some(text)
+        });
+
+        impl $Name {
+            pub fn generate() -> Self {
+                let mut id = String::from($prefix);
+                BASE32.encode_append(uuid::Uuid::now_v7().as_bytes(), &mut id);
+                Self(id)
+            }
+        }
+    };
+}
+
+minted_id!(
+    /// An order's number, which is also its id.
+    OrderSn,
+    "ord_"
+);
+minted_id!(PaymentId, "pay_");
+minted_id!(ReceiptId, "rec_");
+minted_id!(RefundId, "ref_");
+minted_id!(ReturnId, "ret_");
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_sort_in_minting_order_and_keep_to_their_kind() {
+        let ids: Vec<_> = (0..1000).map(|_| OrderSn::generate()).collect();
+        assert!(ids.windows(2).all(|pair| pair[0] < pair[1]));
+        assert_eq!(ids[0].as_str().parse::<OrderSn>().unwrap(), ids[0]);
+        assert!(ids[0].as_str().parse::<PaymentId>().is_err());
+    }
+}

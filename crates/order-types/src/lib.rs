@@ -1,0 +1,17 @@
+//! The vocabulary that every service shares. A value of one of these types has been validated.
+
+mod address;
+mod ids;
+mod money;
+mod numbers;
+mod refusal;
+mod text;
+mod time;
+
+pub use address::Address;
+pub use ids::{OrderSn, PaymentId, ReceiptId, RefundId, ReturnId};
+pub use money::{Currency, Money};
+pub use numbers::{Bounded, Count, Delta, LINES_MAX, Percent, Quantity, Seconds, Units, merge_lines};
+pub use refusal::{Code, Refusal};
+pub use text::{Country, CouponCode, IdempotencyKey, Label, MemberId, Sku, Text};
+pub use time::Timestamp;

@@ -1,0 +1,134 @@
+//! Strings with a rule.
+
+use crate::Refusal;
+
+/// Declares a string newtype. `$check` returns the canonical spelling, or `None` for a string that breaks `$rule`.
+macro_rules! checked_string {
+    ($(#[$doc:meta])* $Name:ident, $rule:expr, $check:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, sqlx::Type, utoipa::ToSchema)]
+        #[serde(try_from = "String")]
+        #[sqlx(transparent)]
+        pub struct $Name(String);
+
+        impl $Name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl TryFrom<String> for $Name {
+            type Error = $crate::Refusal;
+
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                let check: fn(String) -> Option<String> = $check;
+                check(text).map(Self).ok_or_else(|| $crate::Refusal::invalid($rule))
+            }
+        }
+
+        impl std::str::FromStr for $Name {
+            type Err = $crate::Refusal;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                text.to_owned().try_into()
+            }
+        }
+
+        impl From<$Name> for String {
+            fn from(value: $Name) -> String {
+                value.0
+            }
+        }
+
+        impl std::fmt::Display for $Name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    };
+}
+pub(crate) use checked_string;
+
+fn is_name(text: &str, length_max: usize) -> bool {
+    (1..=length_max).contains(&text.chars().count()) && !text.chars().any(char::is_control)
+}
+
+checked_string!(
+    /// The `sub` of a token from the shop's login.
+    MemberId,
+    "a member id has 1 to 255 characters and no control characters",
+    |text| is_name(&text, 255).then_some(text)
+);
+
+checked_string!(
+    /// The shop's name for one thing it sells: 1 to 128 characters. Letter case matters.
+    Sku,
+    "a SKU has 1 to 128 characters, with no control characters and no space at either end",
+    |text| (is_name(&text, 128) && text.trim() == text).then_some(text)
+);
+
+checked_string!(
+    /// 1 to 64 characters. Letter case and surrounding spaces are ignored.
+    CouponCode,
+    "a coupon code has 1 to 64 characters and no control characters",
+    |text| Some(text.trim().to_uppercase()).filter(|code| is_name(code, 64))
+);
+
+checked_string!(
+    /// Makes a request safe to repeat.
+    IdempotencyKey,
+    "an Idempotency-Key has 1 to 255 characters and no control characters",
+    |text| is_name(&text, 255).then_some(text)
+);
+
+checked_string!(
+    /// Up to 500 characters in any script, line breaks included.
+    Text,
+    "text is limited to 500 characters",
+    |text| (text.chars().count() <= 500).then_some(text)
+);
+
+checked_string!(
+    /// Up to 500 characters, not blank.
+    Label,
+    "this text cannot be blank and is limited to 500 characters",
+    |text| (!text.trim().is_empty() && text.chars().count() <= 500).then_some(text)
+);
+
+checked_string!(
+    /// An ISO 3166-1 alpha-2 code, such as `CN`.
+    Country,
+    "a country is a two-letter ISO 3166 code, such as CN",
+    |text| (text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_alphabetic())).then(|| text.to_uppercase())
+);
+
+impl IdempotencyKey {
+    /// Reads the header, whose value may be bare or in double quotes.
+    pub fn from_header(value: &str) -> Result<Self, Refusal> {
+        value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value).parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn limits_count_characters_not_bytes() {
+        assert!("字".repeat(500).parse::<Text>().is_ok());
+        assert!("字".repeat(501).parse::<Text>().is_err());
+    }
+
+    #[test]
+    fn coupon_codes_ignore_case_and_surrounding_spaces() {
+        assert_eq!(" Spring10\u{3000}".parse::<CouponCode>().unwrap().as_str(), "SPRING10");
+        assert!("  ".parse::<CouponCode>().is_err());
+    }
+
+    #[test]
+    fn a_key_is_the_same_quoted_or_bare() {
+        assert_eq!(IdempotencyKey::from_header("\"k 1\""), IdempotencyKey::from_header("k 1"));
+        assert!(IdempotencyKey::from_header("\"\"").is_err());
+    }
+}

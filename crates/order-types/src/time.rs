@@ -1,0 +1,78 @@
+//! Instants, in UTC and to the millisecond, as MySQL stores them.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Datelike, SecondsFormat, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::Refusal;
+
+/// An RFC 3339 time. Answers are always in UTC.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema,
+)]
+#[serde(try_from = "String", into = "String")]
+#[sqlx(transparent)]
+#[schema(value_type = String, format = DateTime)]
+pub struct Timestamp(DateTime<Utc>);
+
+impl Timestamp {
+    pub const EPOCH: Self = Self(DateTime::UNIX_EPOCH);
+
+    pub fn from_millis(millis: i64) -> Result<Self, Refusal> {
+        let time = DateTime::from_timestamp_millis(millis).filter(|time| (1000..=9999).contains(&time.year()));
+        time.map(Self).ok_or_else(|| Refusal::invalid("a time must lie in the years 1000 to 9999"))
+    }
+
+    pub fn millis(self) -> i64 {
+        self.0.timestamp_millis()
+    }
+
+    pub fn utc(self) -> DateTime<Utc> {
+        self.0
+    }
+
+    /// How long after `earlier` this is; zero if it is not.
+    pub fn since(self, earlier: Self) -> Duration {
+        (self.0 - earlier.0).to_std().unwrap_or_default()
+    }
+}
+
+impl std::ops::Add<Duration> for Timestamp {
+    type Output = Self;
+
+    fn add(self, duration: Duration) -> Self {
+        Self(self.0 + duration)
+    }
+}
+
+impl std::ops::Sub<Duration> for Timestamp {
+    type Output = Self;
+
+    fn sub(self, duration: Duration) -> Self {
+        Self(self.0 - duration)
+    }
+}
+
+impl TryFrom<String> for Timestamp {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        let time = DateTime::parse_from_rfc3339(&text).map_err(|error| {
+            Refusal::invalid(format!("expected an RFC 3339 time like 2030-01-02T03:04:05Z: {error}"))
+        })?;
+        Self::from_millis(time.timestamp_millis())
+    }
+}
+
+impl From<Timestamp> for String {
+    fn from(time: Timestamp) -> String {
+        time.0.to_rfc3339_opts(SecondsFormat::Millis, true)
+    }
+}
+
+impl std::fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&String::from(*self))
+    }
+}
