@@ -8,9 +8,13 @@ macro_rules! table {
         $Event:ident { $($(#[$event_doc:meta])* $event:ident $event_name:literal: $($from:ident)|+ => $to:ident,)+ }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema))]
+        #[cfg_attr(feature = "json", serde(rename_all = "snake_case"))]
         pub enum $Status { $($(#[$status_doc])* $status,)+ }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema))]
+        #[cfg_attr(feature = "json", serde(rename_all = "snake_case"))]
         pub enum $Event { $($(#[$event_doc])* $event,)+ }
 
         impl $crate::Event for $Event {

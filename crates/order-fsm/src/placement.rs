@@ -1,4 +1,4 @@
-//! A member's intent to place an order, recorded before any stock is taken.
+//! One attempt to place an order, recorded before any stock is taken.
 
 table! {
     subject "placement";
@@ -11,10 +11,8 @@ table! {
         3 Abandoned "abandoned",
     }
     PlacementEvent {
-        Place "place":     Started             => Placed,
-        Refuse "refuse":   Started             => Refused,
-        Abandon "abandon": Started             => Abandoned,
-        /// The same key begins a new attempt under a new order number.
-        Restart "restart": Refused | Abandoned => Started,
+        Place "place":     Started => Placed,
+        Refuse "refuse":   Started => Refused,
+        Abandon "abandon": Started => Abandoned,
     }
 }

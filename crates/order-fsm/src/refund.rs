@@ -9,7 +9,7 @@ table! {
         2 Failed "failed",
     }
     RefundEvent {
-        Succeed "succeed":              Pending | Failed    => Succeeded,
+        Succeed "succeed":              Pending             => Succeeded,
         /// A bank can send a refund back days after the channel reported success.
         Fail "fail":                    Pending | Succeeded => Failed,
         Retry "retry":                  Failed              => Pending,

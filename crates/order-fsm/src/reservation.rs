@@ -7,14 +7,17 @@ table! {
     ReservationStatus {
         0 Reserved "reserved",
         1 Sold "sold",
-        /// Sold, and the reward points granted.
-        2 Completed "completed",
-        3 Released "released",
+        /// Sold, and no longer on the shelf.
+        2 Shipped "shipped",
+        /// Shipped, and the reward points granted.
+        3 Completed "completed",
+        4 Released "released",
     }
     ReservationEvent {
-        Sell "sell":         Reserved        => Sold,
-        Complete "complete": Reserved | Sold => Completed,
-        Release "release":   Reserved | Sold => Released,
+        Sell "sell":         Reserved                  => Sold,
+        Ship "ship":         Reserved | Sold           => Shipped,
+        Complete "complete": Reserved | Sold | Shipped => Completed,
+        Release "release":   Reserved | Sold           => Released,
     }
 }
 
@@ -24,7 +27,8 @@ impl ReservationEvent {
     pub fn implied_by(order: OrderStatus) -> Option<Self> {
         match order {
             OrderStatus::PendingPayment => None,
-            OrderStatus::PendingShipment | OrderStatus::Shipped => Some(Self::Sell),
+            OrderStatus::PendingShipment => Some(Self::Sell),
+            OrderStatus::Shipped => Some(Self::Ship),
             OrderStatus::Completed => Some(Self::Complete),
             OrderStatus::Closed => Some(Self::Release),
         }

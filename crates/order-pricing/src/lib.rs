@@ -8,7 +8,7 @@ mod shipping;
 
 pub use coupon::{Coupon, Discount};
 pub use quote::{Amounts, Cart, CartLine, Offer, Quote, QuotedLine, Sale, price};
-pub use refund::{PaidLine, Refunded, RefundedUnits, refund_share};
+pub use refund::{Claim, Paid, PaidLine, Plan, Refunded, RefundedUnits, refund_share};
 pub use shares::{portion, spread};
 pub use shipping::{Destination, ShippingRate, rate_for};
 

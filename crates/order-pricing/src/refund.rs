@@ -54,6 +54,16 @@ impl Refunded {
     }
 }
 
+impl std::fmt::Display for Refunded {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines = self
+            .0
+            .iter()
+            .map(|(sku, units)| format!("{sku}: {} refunded, {} restocked", units.refunded, units.restocked));
+        write!(f, "[{}]", lines.collect::<Vec<_>>().join("; "))
+    }
+}
+
 /// What `units` are worth, once `refunded` are gone and `spoken_for` are set aside by open returns.
 ///
 /// Rounding applies to a line's running total, not to each refund, so the last unit brings it to exactly what was paid.
@@ -80,4 +90,65 @@ pub fn refund_share(
         share = share.plus((worth(after) - worth(before)).try_into()?)?;
     }
     Ok(share)
+}
+
+/// What a refund is asked for.
+#[derive(Clone, Debug, Serialize)]
+pub enum Claim {
+    /// Money only.
+    Amount(Money),
+    Lines {
+        units: Vec<Units>,
+        restock: bool,
+    },
+    /// Units that are back in the warehouse. They get what is left of their share, and are never refused for money.
+    Returned {
+        units: Vec<Units>,
+        restock: bool,
+    },
+}
+
+/// A paid order as refunds see it.
+pub struct Paid<'a> {
+    pub lines: &'a [PaidLine],
+    pub refunded: &'a Refunded,
+    /// Units in open returns.
+    pub returning: &'a Refunded,
+    /// What was received, less every refund so far.
+    pub remaining: Money,
+    pub unshipped: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub amount: Money,
+    /// Whether nothing is left of an unshipped order.
+    pub closes: bool,
+}
+
+impl Paid<'_> {
+    pub fn plan(&self, claim: &Claim) -> Result<Plan, Refusal> {
+        let mut after = self.refunded.clone();
+        let amount = match claim {
+            Claim::Amount(amount) if amount.is_zero() => return Err(Refusal::invalid("amount: must be at least 1")),
+            Claim::Amount(amount) => *amount,
+            Claim::Lines { units, .. } => {
+                let share = refund_share(self.lines, self.refunded, self.returning, units)?;
+                after.add(units, false);
+                // With nothing left to ship, the shipping fee goes back too.
+                if self.unshipped && after.covers(self.lines) { self.remaining } else { share }
+            }
+            Claim::Returned { units, .. } => {
+                refund_share(self.lines, self.refunded, self.returning, units)?.min(self.remaining)
+            }
+        };
+        if amount > self.remaining {
+            let detail = format!("the refund comes to {amount}, and {} is left of the payment", self.remaining);
+            return Err(Code::RefundExceedsPaid.because(detail));
+        }
+        let is_owed = |line: &PaidLine| after.of(&line.sku).refunded < line.quantity;
+        let only_gifts_left = !self.lines.iter().any(|line| is_owed(line) && !line.payable.is_zero());
+        let takes_last_money = amount == self.remaining && (matches!(claim, Claim::Amount(_)) || !only_gifts_left);
+        Ok(Plan { amount, closes: self.unshipped && (after.covers(self.lines) || takes_last_money) })
+    }
 }

@@ -1,4 +1,4 @@
-//! Where an order goes.
+//! Where an order goes, and how.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,13 @@ pub struct Address {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub postal_code: Option<Text>,
     pub country: Country,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Shipment {
+    pub carrier: Label,
+    pub tracking_number: Label,
 }
 
 impl Address {

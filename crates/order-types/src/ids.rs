@@ -46,6 +46,13 @@ minted_id!(ReceiptId, "rec_");
 minted_id!(RefundId, "ref_");
 minted_id!(ReturnId, "ret_");
 
+impl OrderSn {
+    /// The least string that sorts after this number, as the start of the next page of a scan.
+    pub fn successor(&self) -> String {
+        format!("{self}\0")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,1 +1,50 @@
+//! A whole Orderly on one machine, for development, tests, fault runs and benchmarks. No service depends on this.
 
+pub mod api;
+mod ports;
+mod process;
+pub mod proxy;
+mod secrets;
+mod servers;
+mod shop;
+mod source;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use ports::free_port;
+pub use secrets::{Secrets, random_hex};
+pub use servers::{Kind, Servers, Urls};
+pub use shop::{Plan, Replica, Service, Shop};
+pub use source::{conda_environment, run};
+
+/// The checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate lies in crates/")
+}
+
+/// Cargo's target directory, found from the running program, which lies in one of its profile folders.
+pub fn target() -> PathBuf {
+    let program = std::env::current_exe().expect("the program has a path");
+    let profile = program.ancestors().find(|folder| folder.ends_with("debug") || folder.ends_with("release"));
+    profile.and_then(Path::parent).map_or_else(|| root().join("target"), Path::to_owned)
+}
+
+/// Tries `attempt` until it succeeds. After `patience`, its last error says what never happened.
+pub async fn wait_for<T, F: Future<Output = anyhow::Result<T>>>(
+    patience: Duration,
+    mut attempt: impl FnMut() -> F,
+) -> anyhow::Result<T> {
+    let began = Instant::now();
+    loop {
+        let outcome = tokio::time::timeout(patience, attempt()).await;
+        match outcome.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+            Ok(value) => return Ok(value),
+            Err(error) if began.elapsed() > patience => return Err(error.context(format!("still, after {patience:?}"))),
+            Err(_) => {
+                tokio::time::sleep((began.elapsed() / 10).clamp(Duration::from_millis(20), Duration::from_millis(250)))
+                    .await
+            }
+        }
+    }
+}

@@ -1,1 +1,70 @@
-fn main() {}
+//! The payment service: payments, channels, callbacks and refunds. It shares the orders database.
+
+mod channels;
+mod notices;
+mod open;
+mod poller;
+mod refund_worker;
+mod refunds;
+mod service;
+mod start;
+mod worker;
+
+use std::net::SocketAddr;
+use std::process::ExitCode;
+
+use clap::Parser;
+use orderly_proto::payment::Payments;
+use orderly_proto::transport::{self, InternalSecrets};
+use orderly_runtime::telemetry::Telemetry;
+use orderly_runtime::{OrdersDatabase, Runtime};
+
+/// Orderly's payment service
+#[derive(Parser)]
+#[command(version, flatten_help = true, disable_help_subcommand = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    telemetry: Telemetry,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(Box<Settings>),
+    /// Bring the orders database up to date
+    Migrate(OrdersDatabase),
+}
+
+#[derive(clap::Args)]
+struct Settings {
+    /// Address for gRPC
+    #[arg(long, env = "ORDERLY_LISTEN", default_value = "127.0.0.1:8082")]
+    listen: SocketAddr,
+    /// Address for /healthz, /readyz and /metrics
+    #[arg(long, env = "ORDERLY_OPS_LISTEN", default_value = "127.0.0.1:9082")]
+    ops_listen: SocketAddr,
+    #[command(flatten)]
+    database: OrdersDatabase,
+    #[command(flatten)]
+    secrets: InternalSecrets,
+    #[command(flatten)]
+    channels: channels::ChannelSettings,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, telemetry } = Cli::parse();
+    orderly_runtime::main("orderly-payment", &telemetry, async |runtime| match command {
+        Command::Serve(settings) => serve(runtime, *settings).await,
+        Command::Migrate(database) => database.open()?.migrate().await,
+    })
+}
+
+async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
+    let channels = settings.channels.open()?;
+    runtime.serve_ops(settings.ops_listen).await?;
+    let db = settings.database.open()?.ready(&runtime).await?;
+    let service = service::Service::start(&runtime, db, channels);
+    transport::serve(&runtime, settings.listen, &settings.secrets, service.into_routes()).await
+}

@@ -1,0 +1,104 @@
+//! Sharing one transaction among the requests that arrive together.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::future::BoxFuture;
+use tokio::sync::{Semaphore, mpsc, oneshot};
+
+use crate::tx::Lent;
+use crate::{Db, Error, Result};
+
+pub const BATCH_MAX: usize = 128;
+/// A request that has queued this long is shed, as its caller is about to give up.
+const WAIT_MAX: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    /// Batches in flight at once.
+    pub lanes: usize,
+    /// Requests that may wait for a lane.
+    pub queue: usize,
+}
+
+struct Job<Q, A> {
+    request: Q,
+    queued: Instant,
+    reply: oneshot::Sender<Result<A>>,
+}
+
+/// Gathers the requests that arrive while every lane is busy. There is no timer, so a lone request never waits.
+pub struct Batcher<Q, A> {
+    name: &'static str,
+    queue: mpsc::Sender<Job<Q, A>>,
+}
+
+impl<Q: Send + 'static, A: Send + 'static> Batcher<Q, A> {
+    /// `work` answers each request of a batch, in order. It runs to its end even if the callers hang up.
+    pub fn start<F>(name: &'static str, capacity: Capacity, work: impl Fn(Vec<Q>) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Vec<Result<A>>> + Send + 'static,
+    {
+        let (queue, mut waiting) = mpsc::channel::<Job<Q, A>>(capacity.queue);
+        let lanes = Arc::new(Semaphore::new(capacity.lanes));
+        tokio::spawn(async move {
+            let mut jobs = Vec::new();
+            while let Ok(lane) = lanes.clone().acquire_owned().await
+                && waiting.recv_many(&mut jobs, BATCH_MAX).await > 0
+            {
+                let wanted = jobs.drain(..).filter(|job| job.queued.elapsed() < WAIT_MAX);
+                let (requests, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.request, job.reply)).unzip();
+                if requests.is_empty() {
+                    continue;
+                }
+                metrics::histogram!("orderly_batch_size", "work" => name).record(requests.len() as f64);
+                let answers = work(requests);
+                tokio::spawn(async move {
+                    for (reply, answer) in replies.into_iter().zip(answers.await) {
+                        let _ = reply.send(answer);
+                    }
+                    drop(lane);
+                });
+            }
+        });
+        Self { name, queue }
+    }
+
+    pub async fn submit(&self, request: Q) -> Result<A> {
+        let shed = || {
+            metrics::counter!("orderly_shed_total", "work" => self.name).increment(1);
+            Error::from(order_types::Code::Unavailable.because(format!("too many {} are waiting", self.name)))
+        };
+        let (reply, answer) = oneshot::channel();
+        self.queue.try_send(Job { request, queued: Instant::now(), reply }).map_err(|_| shed())?;
+        answer.await.map_err(|_| shed())?
+    }
+}
+
+impl Db {
+    /// Runs `work`, which answers each item in order, as one transaction. If that fails and the database is not
+    /// to blame, each item gets a transaction of its own, so that one faulty item never fails its neighbours.
+    pub async fn transact_each<'env, Q, A>(
+        &self,
+        items: &'env [Q],
+        work: impl for<'tx> Fn(&'tx mut Lent<'env>, &'env [Q]) -> BoxFuture<'tx, Result<Vec<Result<A>>>>,
+    ) -> Vec<Result<A>> {
+        if items.is_empty() {
+            return Vec::new();
+        }
+        match self.transact(|tx| work(tx, items)).await {
+            Ok(answers) => answers,
+            Err(error) if items.len() == 1 || matches!(error, Error::Unavailable(_)) => {
+                items.iter().map(|_| Err(error.clone())).collect()
+            }
+            Err(_) => {
+                let mut answers = Vec::new();
+                for item in items.chunks(1) {
+                    let answer = self.transact(|tx| work(tx, item)).await;
+                    answers.extend(answer.unwrap_or_else(|error| vec![Err(error)]));
+                }
+                answers
+            }
+        }
+    }
+}

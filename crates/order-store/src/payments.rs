@@ -1,0 +1,129 @@
+//! Attempts to collect an order's money.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use order_fsm::Status;
+use order_fsm::payment::{PaymentEvent, PaymentStatus};
+use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, Text, Timestamp};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::cas::Won;
+use crate::events::{Announced, EventType};
+use crate::{Cause, Conn, Json, Result, Tx, insert, sql, versioned};
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Payment {
+    pub id: PaymentId,
+    pub order_sn: OrderSn,
+    pub member_id: MemberId,
+    #[sqlx(try_from = "i8")]
+    pub status: PaymentStatus,
+    pub version: i64,
+    pub channel: String,
+    pub amount: Money,
+    pub currency: Currency,
+    #[sqlx(json)]
+    pub options: PaymentOptions,
+    pub checkout: Option<Json<Checkout>>,
+    /// The channel's own name for this payment, if it gives one.
+    pub provider_id: Option<String>,
+    pub transaction_id: Option<String>,
+    /// When the channel should stop taking money for it.
+    pub expires_at: Timestamp,
+    /// When to ask the channel next. Absent once the channel can take no more money for it.
+    pub poll_at: Option<Timestamp>,
+    pub polls: i64,
+    pub created_at: Timestamp,
+}
+
+versioned!(Payment, PaymentStatus, "payments", id);
+
+/// What a channel may need to know about the payer's side.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PaymentOptions {
+    pub scene: Option<Text>,
+    pub return_url: Option<Text>,
+    pub openid: Option<Text>,
+}
+
+/// How to pay. The other fields depend on `kind` and the channel.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Checkout {
+    pub kind: CheckoutKind,
+    #[serde(flatten)]
+    pub fields: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckoutKind {
+    /// Send the browser to `url`.
+    Redirect,
+    /// Show `code_url` as a QR code.
+    Qr,
+    /// Hand the other fields to the provider's own script.
+    Sdk,
+}
+
+impl Checkout {
+    pub fn new<const N: usize>(kind: CheckoutKind, fields: [(&str, &str); N]) -> Self {
+        Self { kind, fields: fields.map(|(name, value)| (name.to_owned(), value.to_owned())).into() }
+    }
+}
+
+impl Announced for Payment {
+    fn order_sn(&self) -> &OrderSn {
+        &self.order_sn
+    }
+
+    fn details(&self) -> Value {
+        json!({ "id": self.id, "channel": self.channel, "amount": self.amount, "currency": self.currency })
+    }
+}
+
+pub async fn create(tx: &mut Tx, payments: &[Payment]) -> Result<()> {
+    let statement = "INSERT INTO payments (id, order_sn, member_id, status, version, channel, amount, currency, \
+                     options, checkout, expires_at, poll_at, created_at) VALUES ?";
+    insert(tx, statement, payments, |row, new| {
+        let row = row.bind(&new.id).bind(&new.order_sn).bind(&new.member_id).bind(new.status.code());
+        let row = row.bind(new.version).bind(&new.channel).bind(new.amount).bind(&new.currency);
+        row.bind(Json(&new.options)).bind(&new.checkout).bind(new.expires_at).bind(new.poll_at).bind(new.created_at)
+    })
+    .await
+}
+
+pub async fn load_all(conn: &mut Conn, ids: &[&PaymentId], lock: bool) -> Result<HashMap<PaymentId, Payment>> {
+    let query = sql("SELECT * FROM payments FORCE INDEX (PRIMARY) WHERE id IN (?)").list(ids.iter().copied());
+    let found: Vec<Payment> = query.push(if lock { " FOR UPDATE" } else { "" }).all(conn).await?;
+    Ok(found.into_iter().map(|payment| (payment.id.clone(), payment)).collect())
+}
+
+pub fn announce(tx: &mut Tx, won: &Won<Payment>, event: PaymentEvent, cause: &Cause) {
+    let kind = match event {
+        PaymentEvent::Succeed => EventType::PaymentSucceeded,
+        PaymentEvent::Fail => EventType::PaymentFailed,
+        PaymentEvent::Close => EventType::PaymentClosed,
+    };
+    tx.announce(won, kind, cause);
+}
+
+/// Has the open payments of orders that the caller holds polled at once.
+///
+/// Payments lock before orders, so this skips the ones that are held. Whoever holds an open payment
+/// goes on to lock its order, and so learns of the caller's change by itself.
+pub async fn poll_now(tx: &mut Tx, orders: &[&OrderSn]) -> Result<()> {
+    let open = sql("SELECT id FROM payments FORCE INDEX (by_order) WHERE order_sn IN (?) AND poll_at IS NOT NULL");
+    let open: Vec<PaymentId> = open.list(orders.iter().copied()).scalars(tx).await?;
+    let free = sql("SELECT id FROM payments FORCE INDEX (PRIMARY) WHERE id IN (?) AND poll_at IS NOT NULL");
+    let free: Vec<PaymentId> = free.list(open).push(" FOR UPDATE SKIP LOCKED").scalars(tx).await?;
+    let poll = sql("UPDATE payments FORCE INDEX (PRIMARY) SET poll_at = ?, polls = 0 WHERE id IN (?)");
+    poll.bind(tx.now()).list(free).run(tx).await.map(drop)
+}
+
+/// Those of the orders with an open payment that no channel has called unpaid since the order's timeout asked.
+pub async fn unconfirmed(conn: &mut Conn, orders: &[&OrderSn]) -> Result<HashSet<OrderSn>> {
+    let query = "SELECT order_sn FROM payments JOIN orders ON sn = order_sn \
+                 WHERE order_sn IN (?) AND poll_at IS NOT NULL AND NOT COALESCE(checked_at >= asked_at, FALSE)";
+    Ok(sql(query).list(orders.iter().copied()).scalars::<OrderSn>(conn).await?.into_iter().collect())
+}

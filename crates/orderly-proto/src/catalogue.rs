@@ -1,0 +1,112 @@
+//! SKUs, sales, stock and the shipping table.
+
+use order_store::keys::Keyed;
+use order_types::{Count, Country, Delta, Label, Money, Page, Paging, Seconds, Sku, Text, Timestamp};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub type SkuPage = Page<SkuView>;
+pub type AdjustmentPage = Page<AdjustmentView>;
+
+pair!(SkuPage { items, next_cursor });
+pair!(AdjustmentPage { items, next_cursor });
+
+messages! {
+    struct SkuRef { sku: Sku }
+
+    #[derive(Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct SkuTerms {
+        name: Label,
+        price: Money,
+        /// Points that each unit earns on completion.
+        reward_points: Option<Count>,
+        pay_within_seconds: Option<Seconds>,
+        /// Units in one member's orders that are not closed.
+        limit_per_member: Option<Count>,
+        /// False takes the SKU off sale. Left out, it stays as it is, and a new SKU is on sale.
+        on_sale: Option<bool>,
+    }
+
+    struct PutSku { sku: Sku, terms: SkuTerms }
+
+    #[derive(Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct SaleTerms {
+        price: Money,
+        /// Also identifies the sale: terms with the same start keep its counts, and a new start begins at zero.
+        starts_at: Timestamp,
+        ends_at: Timestamp,
+        /// Units at the sale price.
+        quantity: Option<Count>,
+        /// Units that one member may buy in this sale.
+        limit_per_member: Option<Count>,
+    }
+
+    struct PutSale { sku: Sku, terms: Option<SaleTerms> }
+
+    #[derive(Serialize, ToSchema)]
+    #[schema(as = Sale)]
+    struct SaleView {
+        price: Money,
+        starts_at: Timestamp,
+        ends_at: Timestamp,
+        quantity: Option<i64>,
+        limit_per_member: Option<i64>,
+        /// Units bought in this sale by orders that are not closed.
+        taken: i64,
+        /// Whether it sets the price now.
+        running: bool,
+    }
+
+    #[derive(Serialize, ToSchema)]
+    #[schema(as = StockedSku)]
+    struct SkuView {
+        sku: Sku,
+        name: String,
+        price: Money,
+        on_sale: bool,
+        reward_points: i64,
+        pay_within_seconds: Option<i64>,
+        limit_per_member: Option<i64>,
+        available: i64,
+        reserved: i64,
+        sold: i64,
+        /// The part of `sold` that waits to be shipped.
+        unshipped: i64,
+        sale: Option<SaleView>,
+    }
+
+    struct SkuFilter { paging: Paging, on_sale_only: bool }
+
+    #[derive(Serialize, Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct Adjustment { delta: Delta, reason: Option<Text> }
+
+    struct AdjustStock { keyed: Keyed, sku: Sku, adjustment: Adjustment }
+
+    struct LedgerFilter { sku: Sku, paging: Paging }
+
+    #[derive(Serialize, ToSchema, sqlx::FromRow)]
+    #[schema(as = StockEntry)]
+    struct AdjustmentView { id: String, delta: i64, reason: Option<Text>, actor: String, created_at: Timestamp }
+
+    #[derive(Serialize, Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct ShippingRow {
+        /// Left out for every other country.
+        country: Option<Country>,
+        /// Left out for the rest of the country. Letter case and surrounding spaces are ignored.
+        region: Option<Label>,
+        /// False refuses the destination.
+        deliverable: Option<bool>,
+        fee: Option<Money>,
+        /// The cost of the goods, after discounts, from which shipping is free.
+        free_from: Option<Money>,
+    }
+
+    /// With no rows, shipping is free everywhere. With any, a destination that matches none is refused.
+    #[derive(Default, Serialize, Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct ShippingTable { rates: Vec<ShippingRow> }
+}

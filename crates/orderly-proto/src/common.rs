@@ -1,0 +1,72 @@
+//! Messages that both services use.
+
+use std::collections::BTreeMap;
+
+use order_store::Error;
+use order_store::keys::Keyed;
+use order_types::{Code, Paging, Units};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pair!(Keyed { caller, key, fingerprint });
+pair!(Units { sku, quantity });
+pair!(Paging { limit, cursor });
+
+messages! {
+    struct Empty {}
+
+    struct Failure { refusal: Option<Code>, transient: bool, detail: String }
+
+    #[derive(Serialize, ToSchema)]
+    struct Violation {
+        /// Which check failed.
+        kind: String,
+        /// The order, SKU, coupon, member or receipt.
+        subject: String,
+        expected: String,
+        found: String,
+    }
+
+    #[derive(Default)]
+    struct Findings { checked: BTreeMap<String, i64>, violations: Vec<Violation> }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let refusal = if let Error::Refused(refusal) = &error { Some(refusal.code) } else { None };
+        Self { refusal, transient: error.is_transient(), detail: error.to_string() }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure.refusal {
+            Some(code) => code.because(failure.detail).into(),
+            None if failure.transient => Self::Unavailable(failure.detail),
+            None => Self::Internal(failure.detail),
+        }
+    }
+}
+
+impl Findings {
+    /// Past this many, violations are counted and not listed, which bounds the audit's memory.
+    const LISTED_MAX: usize = 1000;
+
+    pub fn count(&mut self, what: &str, more: usize) {
+        *self.checked.entry(what.into()).or_default() += more as i64;
+    }
+
+    pub fn expect<T: PartialEq + ToString>(&mut self, kind: &str, subject: &impl ToString, expected: T, found: T) {
+        if expected != found {
+            let (kind, subject) = (kind.to_owned(), subject.to_string());
+            self.report(Violation { kind, subject, expected: expected.to_string(), found: found.to_string() });
+        }
+    }
+
+    pub fn report(&mut self, violation: Violation) {
+        match self.violations.len() < Self::LISTED_MAX {
+            true => self.violations.push(violation),
+            false => self.count("unlisted_violations", 1),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Gives a gRPC service a typed client and a typed trait to implement.
+
+/// Each method names its request, its answer and the seconds that a caller waits.
+macro_rules! service {
+    (
+        trait $Trait:ident, client $Client:ident, in $client:ident $server:ident::$Server:ident;
+        $(fn $method:ident($Request:ident) -> $Answer:ident, $seconds:literal;)+
+    ) => {
+        pub trait $Trait: Send + Sync + Sized + 'static {
+            $(
+                fn $method(&self, request: $Request, cause: order_store::Cause)
+                -> impl Future<Output = order_store::Result<$Answer>> + Send;
+            )+
+
+            fn into_routes(self) -> tonic::service::Routes {
+                let server = $crate::pb::$server::$Server::new(Adapter(self));
+                tonic::service::Routes::new(server.max_decoding_message_size($crate::transport::MESSAGE_MAX))
+            }
+        }
+
+        struct Adapter<T>(T);
+
+        #[tonic::async_trait]
+        impl<T: $Trait> $crate::pb::$server::$Trait for Adapter<T> {
+            $(
+                async fn $method(&self, request: tonic::Request<$crate::pb::$Request>)
+                -> Result<tonic::Response<$crate::pb::$Answer>, tonic::Status> {
+                    $crate::transport::answer(request, |request, cause| self.0.$method(request, cause)).await
+                }
+            )+
+        }
+
+        #[derive(Clone)]
+        pub struct $Client(pub $crate::transport::Peer);
+
+        impl $Client {
+            $(
+                pub async fn $method(&self, request: &$Request, cause: &order_store::Cause)
+                -> order_store::Result<$Answer> {
+                    let send = |channel, request| async move {
+                        let client = $crate::pb::$client::$Client::new(channel);
+                        client.max_decoding_message_size($crate::transport::MESSAGE_MAX).$method(request).await
+                    };
+                    self.0.call::<_, $crate::pb::$Request, _, _, _>(request, cause, $seconds, send).await
+                }
+            )+
+        }
+    };
+}

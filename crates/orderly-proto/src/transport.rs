@@ -1,0 +1,182 @@
+//! Carrying calls: authentication, deadlines, trace context, and errors that keep their meaning.
+
+use std::error::Error as _;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::Context;
+use aws_lc_rs::constant_time::verify_slices_are_equal;
+use order_store::{Cause, Error, Result};
+use order_types::Code;
+use orderly_runtime::{Runtime, Secret, telemetry};
+use secrecy::ExposeSecret;
+use tonic::metadata::{AsciiMetadataValue, MetadataValue};
+use tonic::service::{InterceptorLayer, Routes};
+use tonic::transport::server::TcpIncoming;
+use tonic::transport::{Channel, Endpoint, Server};
+use tonic::{Request, Response, Status};
+
+use crate::wire::Wire;
+
+/// Room for the largest import.
+pub(crate) const MESSAGE_MAX: usize = 128 << 20;
+
+#[derive(clap::Args)]
+pub struct InternalSecrets {
+    /// Secret that the services show each other, of 32 characters or more. To rotate, list two with a comma:
+    /// the first is sent, and all are accepted.
+    #[arg(long, env = "ORDERLY_INTERNAL_SECRET", hide_env_values = true, required = true)]
+    #[arg(value_delimiter = ',', value_parser = orderly_runtime::StrongSecret)]
+    internal_secret: Vec<Secret>,
+}
+
+impl InternalSecrets {
+    fn headers(&self) -> anyhow::Result<Vec<AsciiMetadataValue>> {
+        let header = |secret: &Secret| format!("Bearer {}", secret.expose_secret()).parse();
+        let headers: Result<_, _> = self.internal_secret.iter().map(header).collect();
+        headers.context("ORDERLY_INTERNAL_SECRET must be printable ASCII")
+    }
+}
+
+/// Serves until the runtime stops, then finishes the calls in flight.
+pub async fn serve(
+    runtime: &Runtime,
+    address: SocketAddr,
+    secrets: &InternalSecrets,
+    routes: Routes,
+) -> anyhow::Result<()> {
+    let accepted = secrets.headers()?;
+    let authenticate = move |request: Request<()>| {
+        let shown = request.metadata().get("authorization").map_or(&[][..], MetadataValue::as_bytes);
+        match accepted.iter().any(|secret| verify_slices_are_equal(secret.as_bytes(), shown).is_ok()) {
+            true => Ok(request),
+            false => Err(Status::unauthenticated("ORDERLY_INTERNAL_SECRET differs between the services")),
+        }
+    };
+    let incoming = TcpIncoming::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+    runtime.set_ready(address);
+    Server::builder()
+        // Callers then reconnect now and again, which spreads them over new replicas.
+        .max_connection_age(Duration::from_secs(60))
+        .trace_fn(|request| {
+            let span = tracing::info_span!("grpc", otel.name = request.uri().path(), trace_id = tracing::field::Empty);
+            telemetry::continue_trace(
+                &span,
+                request.headers().get("traceparent").and_then(|value| value.to_str().ok()),
+            );
+            span
+        })
+        .layer(InterceptorLayer::new(authenticate))
+        .add_routes(routes)
+        .serve_with_incoming_shutdown(incoming.with_nodelay(Some(true)), runtime.stopping())
+        .await?;
+    Ok(())
+}
+
+pub(crate) async fn answer<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Result<A>>>(
+    request: Request<P>,
+    handle: impl FnOnce(Q, Cause) -> F,
+) -> Result<Response<R>, Status> {
+    let actor =
+        request.metadata().get_bin("actor-bin").and_then(|actor| String::from_utf8(actor.to_bytes().ok()?.into()).ok());
+    let actor = actor.ok_or_else(|| Status::invalid_argument("the metadata names no actor"))?;
+    let request = Q::from_wire(request.into_inner()).map_err(|refusal| to_status(refusal.into()))?;
+    let answer = handle(request, Cause { actor, traceparent: telemetry::traceparent() }).await;
+    answer.map(|answer| Response::new(answer.to_wire())).map_err(to_status)
+}
+
+fn to_status(error: Error) -> Status {
+    match error {
+        Error::Refused(refusal) => {
+            let mut status = Status::failed_precondition(refusal.detail);
+            if let Ok(code) = refusal.code.name().parse() {
+                status.metadata_mut().insert("refusal", code);
+            }
+            status
+        }
+        Error::Internal(detail) => Status::data_loss(detail),
+        transient => Status::unavailable(transient.to_string()),
+    }
+}
+
+/// The replicas of another service.
+#[derive(Clone)]
+pub struct Peer {
+    name: &'static str,
+    channels: Arc<[Channel]>,
+    turn: Arc<AtomicUsize>,
+    authorization: AsciiMetadataValue,
+}
+
+impl Peer {
+    pub fn new(name: &'static str, endpoints: &[Endpoint], secrets: &InternalSecrets) -> anyhow::Result<Self> {
+        let connect = |endpoint: &Endpoint| {
+            let endpoint = endpoint.clone().connect_timeout(Duration::from_secs(1));
+            endpoint
+                .http2_keep_alive_interval(Duration::from_secs(5))
+                .keep_alive_timeout(Duration::from_secs(5))
+                .connect_lazy()
+        };
+        // A connection sticks to one replica behind a load balancer, so even one address gets several.
+        let channels = endpoints.iter().cycle().take(endpoints.len().max(4)).map(connect).collect();
+        let mut authorization = secrets.headers()?.swap_remove(0);
+        authorization.set_sensitive(true);
+        Ok(Self { name, channels, turn: Arc::default(), authorization })
+    }
+
+    pub(crate) async fn call<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Result<Response<R>, Status>>>(
+        &self,
+        message: &Q,
+        cause: &Cause,
+        seconds: u64,
+        send: impl Fn(Channel, Request<P>) -> F,
+    ) -> Result<A> {
+        let (first, patience) = (self.turn.fetch_add(1, Ordering::Relaxed), Duration::from_secs(seconds));
+        let attempts = async {
+            let mut channels = self.channels.iter().cycle().skip(first % self.channels.len());
+            let mut left = self.channels.len();
+            loop {
+                let channel = channels.next().expect("at least one channel").clone();
+                left -= 1;
+                match send(channel, self.request(message.to_wire(), cause, patience)).await {
+                    // Only a call that was never sent may go elsewhere: any other may have had its effect.
+                    Err(status) if left > 0 && was_never_sent(&status) => {}
+                    outcome => return outcome,
+                }
+            }
+        };
+        let outcome = tokio::time::timeout(patience, attempts).await;
+        match outcome.unwrap_or_else(|_| Err(Status::deadline_exceeded(format!("no answer in {seconds} s")))) {
+            Ok(response) => A::from_wire(response.into_inner()).map_err(Error::internal),
+            Err(status) => Err(self.error_from(&status)),
+        }
+    }
+
+    fn request<P>(&self, message: P, cause: &Cause, patience: Duration) -> Request<P> {
+        let mut request = Request::new(message);
+        request.set_timeout(patience);
+        let metadata = request.metadata_mut();
+        metadata.insert("authorization", self.authorization.clone());
+        metadata.insert_bin("actor-bin", MetadataValue::from_bytes(cause.actor.as_bytes()));
+        if let Some(traceparent) = cause.traceparent.as_ref().and_then(|text| text.parse().ok()) {
+            metadata.insert("traceparent", traceparent);
+        }
+        request
+    }
+
+    fn error_from(&self, status: &Status) -> Error {
+        let refusal = status.metadata().get("refusal").and_then(|code| Code::from_name(code.to_str().ok()?));
+        let detail = format!("{} service: {}", self.name, status.message());
+        match refusal {
+            Some(code) => code.because(status.message()).into(),
+            None if status.code() == tonic::Code::DataLoss => Error::Internal(detail),
+            None => Error::Unavailable(detail),
+        }
+    }
+}
+
+fn was_never_sent(status: &Status) -> bool {
+    std::iter::successors(status.source(), |&error| error.source()).any(|error| error.is::<tonic::ConnectError>())
+}

@@ -1,0 +1,43 @@
+//! Stock coming in and going out by other ways than orders, and its ledger.
+
+use order_store::{Cause, Conn, Direction, Result, Tx, keys, sql};
+use order_types::{Code, Count, Cursor, Refusal, Text};
+use orderly_proto::catalogue::{AdjustStock, AdjustmentPage, AdjustmentView, LedgerFilter, SkuView};
+
+use crate::skus::{self, SkuRow};
+
+pub async fn adjust(
+    tx: &mut Tx,
+    AdjustStock { keyed, sku, adjustment }: &AdjustStock,
+    cause: &Cause,
+) -> Result<SkuView> {
+    if keys::claim(tx, keyed, sku.as_str()).await?.is_none() {
+        let row = skus::lock(tx, sku).await?;
+        post(tx, &row, adjustment.delta.get(), adjustment.reason.as_ref(), cause).await?;
+    }
+    skus::view(tx, sku).await
+}
+
+/// Adds `delta` to the available units of a locked SKU.
+async fn post(tx: &mut Tx, row: &SkuRow, delta: i64, reason: Option<&Text>, cause: &Cause) -> Result<()> {
+    let SkuRow { sku, available, .. } = row;
+    if available + delta < 0 {
+        return Err(Code::OutOfStock
+            .because(format!("`{sku}` has {available} available, too few to remove {}", -delta))
+            .into());
+    }
+    if available + row.reserved + row.sold + delta > Count::MAX {
+        return Err(Refusal::invalid(format!("delta: the stock of `{sku}` would pass {}", Count::MAX)).into());
+    }
+    sql("UPDATE skus SET available = available + ? WHERE sku = ?").bind(delta).bind(sku).run(tx).await?;
+    let entry = sql("INSERT INTO stock_adjustments (sku, delta, reason, actor, created_at) VALUES (?, ?, ?, ?, ?)");
+    entry.bind(sku).bind(delta).bind(reason.cloned()).bind(&cause.actor).bind(tx.now()).run(tx).await.map(drop)
+}
+
+pub async fn ledger(conn: &mut Conn, LedgerFilter { sku, paging }: &LedgerFilter) -> Result<AdjustmentPage> {
+    skus::view(conn, sku).await?;
+    let query =
+        sql("SELECT CAST(id AS CHAR) AS id, delta, reason, actor, created_at FROM stock_adjustments a WHERE sku = ?");
+    let position = |entry: &AdjustmentView| Cursor { at: entry.created_at, id: entry.id.clone() };
+    query.bind(sku).page(conn, paging, ("created_at", "a.id", Direction::NewestFirst), position).await
+}

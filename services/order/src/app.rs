@@ -1,0 +1,62 @@
+//! What handlers and background jobs share.
+
+use std::sync::Arc;
+
+use order_store::Db;
+use orderly_broker::Broker;
+use orderly_proto::inventory::InventoryClient;
+use orderly_proto::payment::PaymentsClient;
+use orderly_runtime::Runtime;
+
+use crate::http::{RateLimit, Tokens};
+use crate::placement::{Placer, SoldOut};
+use crate::settings::{Rules, Settings};
+
+#[derive(Clone)]
+pub struct App(Arc<Parts>);
+
+pub struct Parts {
+    pub db: Db,
+    pub broker: Broker,
+    pub inventory: InventoryClient,
+    pub payments: PaymentsClient,
+    pub rules: Rules,
+    pub tokens: Tokens,
+    pub rate_limit: RateLimit,
+    pub placer: Placer,
+    pub sold_out: Arc<SoldOut>,
+    /// Audits take turns, so that they cannot crowd out orders.
+    pub audit_turn: tokio::sync::Mutex<()>,
+}
+
+impl App {
+    pub async fn start(runtime: &Runtime, settings: &Settings) -> anyhow::Result<Self> {
+        let (broker, tokens) = (settings.broker.broker()?, Tokens::new(&settings.tokens)?);
+        let (inventory, payments) = (settings.inventory.client(&settings.secrets)?, settings.payments()?);
+        let rate_limit = RateLimit::start(runtime, &settings.rate, &settings.broker.namespace).await?;
+        let db = settings.database.open()?.ready(runtime).await?;
+        let (rules, sold_out) = (settings.rules.clone(), Arc::<SoldOut>::default());
+        let placer = Placer::start(db.clone(), inventory.clone(), rules.clone(), sold_out.clone());
+        let audit_turn = Default::default();
+        Ok(Self(Arc::new(Parts {
+            db,
+            broker,
+            inventory,
+            payments,
+            rules,
+            tokens,
+            rate_limit,
+            placer,
+            sold_out,
+            audit_turn,
+        })))
+    }
+}
+
+impl std::ops::Deref for App {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}

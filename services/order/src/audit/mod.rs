@@ -1,0 +1,37 @@
+//! The audit: recomputes what the promises imply from the ledgers, on a live shop.
+//!
+//! Orders are read a page at a time, each page from one snapshot, so nothing is locked and memory is bounded.
+
+mod books;
+mod page;
+mod reservations;
+
+use std::collections::BTreeMap;
+
+use order_store::{Cause, Db, Result};
+use orderly_proto::common::{Empty, Violation};
+use orderly_proto::inventory::InventoryClient;
+use serde::Serialize;
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct AuditReport {
+    pub ok: bool,
+    /// How many of each thing were checked. `in_flight` counts orders that inventory has yet to catch up with.
+    checked: BTreeMap<String, i64>,
+    /// The first thousand.
+    violations: Vec<Violation>,
+}
+
+pub async fn run(db: &Db, inventory: &InventoryClient) -> Result<AuditReport> {
+    let mut findings = inventory.audit(&Empty {}, &Cause::system()).await?;
+    let mut conn = db.conn().await?.patient();
+    let mut from = Some(String::new());
+    while let Some(start) = from {
+        let page = page::Page::read(&mut conn, start).await?;
+        books::check(&page, &mut findings);
+        reservations::check(&mut conn, inventory, &page, &mut findings).await?;
+        from = page.range.until;
+    }
+    metrics::gauge!("orderly_audit_violations").set(findings.violations.len() as f64);
+    Ok(AuditReport { ok: findings.violations.is_empty(), checked: findings.checked, violations: findings.violations })
+}

@@ -1,0 +1,64 @@
+//! Who is calling, and whether they may.
+
+use axum::extract::FromRequestParts;
+use axum::http::header;
+use axum::http::request::Parts;
+use order_store::Cause;
+use order_types::{Code, MemberId};
+use orderly_runtime::telemetry::traceparent;
+
+use super::Problem;
+use super::tokens::Claims;
+use crate::app::App;
+
+/// Anyone with a token, acting for themselves.
+pub struct Member(pub MemberId);
+/// Someone whose roles open this route under `/v1/admin`.
+pub struct Staff(pub MemberId);
+
+impl Member {
+    pub fn cause(&self) -> Cause {
+        Cause::member(&self.0, traceparent())
+    }
+}
+
+impl Staff {
+    pub fn cause(&self) -> Cause {
+        Cause::staff(&self.0, traceparent())
+    }
+}
+
+pub fn anonymous() -> Cause {
+    Cause { traceparent: traceparent(), ..Cause::system() }
+}
+
+async fn authenticate(parts: &Parts, app: &App) -> Result<Claims, Problem> {
+    let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let token = header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
+    let token = token.ok_or_else(|| Code::Unauthenticated.because("send the header `Authorization: Bearer <JWT>`"))?;
+    let claims = app.tokens.verify(token).await?;
+    if !claims.has_role("admin") {
+        app.rate_limit.admit(&claims.sub).await?;
+    }
+    Ok(claims)
+}
+
+impl FromRequestParts<App> for Member {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        Ok(Self(authenticate(parts, app).await?.sub))
+    }
+}
+
+impl FromRequestParts<App> for Staff {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let claims = authenticate(parts, app).await?;
+        if !claims.has_role("admin") {
+            return Err(Code::Forbidden.because("this call needs the role admin").into());
+        }
+        Ok(Self(claims.sub))
+    }
+}

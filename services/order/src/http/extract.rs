@@ -1,0 +1,125 @@
+//! Extractors whose rejections are problems that name the field and the cause.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use order_store::keys::Keyed;
+use order_types::{Code, IdempotencyKey, MemberId, Refusal};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
+use utoipa::openapi::{ObjectBuilder, Required, Type};
+
+use super::Problem;
+
+/// The body's bytes.
+pub struct Raw(pub Bytes);
+/// A JSON body.
+pub struct Body<T>(pub T);
+pub struct Query<T>(pub T);
+/// The path's parameter, naming something that exists. What cannot be an id is simply not found.
+pub struct Id<T>(pub T);
+/// The path's parameter, as a name that the caller chooses.
+pub struct Name<T>(pub T);
+pub struct Key(IdempotencyKey);
+
+impl<S: Sync + Send> FromRequest<S> for Raw {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let refusal = match tokio::time::timeout(Duration::from_secs(60), Bytes::from_request(request, state)).await {
+            Ok(Ok(bytes)) => return Ok(Self(bytes)),
+            Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                Code::TooLarge.because("a body is limited to 1 MiB, and an imported file to 50 MiB")
+            }
+            Ok(Err(rejection)) => Refusal::invalid(rejection.body_text()),
+            Err(_) => Refusal::invalid("the body did not arrive within 60 s"),
+        };
+        Err(refusal.into())
+    }
+}
+
+impl<S: Sync + Send, T: DeserializeOwned> FromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let Raw(bytes) = Raw::from_request(request, state).await?;
+        // Serde would also read a struct from an array, by position.
+        if !bytes.trim_ascii_start().starts_with(b"{") {
+            return Err(Refusal::invalid("the body must be a JSON object").into());
+        }
+        let mut json = serde_json::Deserializer::from_slice(&bytes);
+        let value = serde_path_to_error::deserialize(&mut json).map_err(|error| Refusal::invalid(error.to_string()))?;
+        json.end().map_err(|error| Refusal::invalid(error.to_string()))?;
+        Ok(Self(value))
+    }
+}
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        Ok(Self(query.map_err(|rejection| Refusal::invalid(rejection.body_text()))?.0))
+    }
+}
+
+impl<S: Sync + Send, T: FromStr<Err = Refusal>> FromRequestParts<S> for Name<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let text = Path::<String>::from_request_parts(parts, state).await;
+        Ok(Self(text.map_err(|rejection| Refusal::invalid(rejection.body_text()))?.parse()?))
+    }
+}
+
+impl<S: Sync + Send, T: FromStr<Err = Refusal>> FromRequestParts<S> for Id<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let text = Path::<String>::from_request_parts(parts, state).await;
+        let text = text.map_err(|rejection| Code::NotFound.because(rejection.body_text()))?;
+        let id =
+            text.parse().map_err(|rule: Refusal| Code::NotFound.because(format!("nothing has this id: {rule}")))?;
+        if parts.uri.path().contains("/orders/") {
+            tracing::Span::current().record("order_sn", text.as_str());
+        }
+        Ok(Self(id))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Key {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let header = parts.headers.get("idempotency-key");
+        let header = header.ok_or_else(|| Refusal::invalid("this call needs an Idempotency-Key header"))?;
+        let text =
+            str::from_utf8(header.as_bytes()).map_err(|_| Refusal::invalid("the Idempotency-Key is not UTF-8"))?;
+        Ok(Self(IdempotencyKey::from_header(text)?))
+    }
+}
+
+impl Key {
+    /// `request` must cover the operation, its target and its body.
+    pub fn for_request(self, caller: &MemberId, request: impl Serialize) -> Keyed {
+        Keyed::new(caller.clone(), self.0, &request)
+    }
+}
+
+impl utoipa::IntoParams for Key {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        let header = ParameterBuilder::new().name("Idempotency-Key").parameter_in(ParameterIn::Header);
+        let header =
+            header.required(Required::True).description(Some("Repeating a request with its key never acts twice."));
+        vec![
+            header
+                .schema(Some(ObjectBuilder::new().schema_type(Type::String).min_length(Some(1)).max_length(Some(255))))
+                .build(),
+        ]
+    }
+}

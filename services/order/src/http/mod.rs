@@ -1,0 +1,74 @@
+//! HTTP plumbing: who is calling, what they sent, and how failure is answered.
+
+mod caller;
+mod extract;
+mod jwks;
+mod openapi;
+mod problem;
+mod rate_limit;
+mod tokens;
+
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
+use axum::http::{HeaderName, HeaderValue, Method, header};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use order_store::Error;
+use order_types::Code;
+use orderly_runtime::telemetry;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::cors::CorsLayer;
+use tracing::Instrument;
+use utoipa_swagger_ui::SwaggerUi;
+
+pub use caller::{Member, Staff, anonymous};
+pub use extract::{Body, Id, Key, Name, Query, Raw};
+pub use problem::{Answer, Created, Problem, created};
+pub use rate_limit::{RateLimit, RateSettings};
+pub use tokens::{TokenSettings, Tokens};
+
+use crate::app::App;
+
+pub fn router(app: App, origins: &[HeaderValue]) -> Router {
+    let (router, paths) = crate::routes::all().split_for_parts();
+    let cors = CorsLayer::new()
+        .allow_origin(origins.to_vec())
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_headers(
+            ["authorization", "content-type", "idempotency-key", "last-event-id"].map(HeaderName::from_static),
+        )
+        .expose_headers([header::RETRY_AFTER])
+        .max_age(Duration::from_secs(3600));
+    router
+        .merge(SwaggerUi::new("/docs").url("/openapi.json", openapi::complete(paths)))
+        .fallback(async || Problem::from(Code::NotFound.because("no such path; /docs lists the API")))
+        .method_not_allowed_fallback(async || {
+            Problem::from(Code::MethodNotAllowed.because("this path takes other methods"))
+        })
+        .layer(DefaultBodyLimit::max(1 << 20))
+        .layer(CatchPanicLayer::custom(|_| Problem::from(Error::internal("a handler panicked")).into_response()))
+        .layer(from_fn(observe))
+        .layer(cors)
+        .with_state(app)
+}
+
+/// Gives a request its span and its metrics. Only the route's pattern is recorded: paths and queries hold personal data.
+async fn observe(request: Request, next: Next) -> Response {
+    let route = match request.extensions().get::<MatchedPath>() {
+        Some(path) if matches!(*request.method(), Method::GET | Method::POST | Method::PUT | Method::DELETE) => {
+            format!("{} {}", request.method(), path.as_str())
+        }
+        _ => "other".into(),
+    };
+    let empty = tracing::field::Empty;
+    let span =
+        tracing::info_span!("request", otel.name = route, otel.kind = "server", trace_id = empty, order_sn = empty);
+    telemetry::continue_trace(&span, request.headers().get("traceparent").and_then(|value| value.to_str().ok()));
+    let began = Instant::now();
+    let response = next.run(request).instrument(span).await;
+    metrics::histogram!("orderly_request_seconds", "route" => route, "status" => response.status().as_str().to_owned())
+        .record(began.elapsed());
+    response
+}

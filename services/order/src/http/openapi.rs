@@ -1,0 +1,40 @@
+//! Adds to the generated OpenAPI document what all operations have in common.
+
+use utoipa::OpenApi as _;
+use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
+use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
+use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, Required, ResponseBuilder, Type};
+
+use super::Problem;
+
+#[derive(utoipa::OpenApi)]
+#[openapi(
+    info(title = "Orderly", description = "The order core of a shop. Money is an integer in the currency's minor unit."),
+    components(schemas(Problem)),
+    security(("token" = []))
+)]
+struct Base;
+
+pub fn complete(routes: OpenApi) -> OpenApi {
+    let mut document = Base::openapi().merge_from(routes);
+    let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).bearer_format("JWT").build();
+    document.components.get_or_insert_default().add_security_scheme("token", SecurityScheme::Http(bearer));
+    for (path, item) in &mut document.paths.paths {
+        for operation in [&mut item.get, &mut item.post, &mut item.put, &mut item.delete].into_iter().flatten() {
+            complete_operation(path, operation);
+        }
+    }
+    document
+}
+
+fn complete_operation(path: &str, operation: &mut Operation) {
+    for name in path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}')) {
+        let text = ObjectBuilder::new().schema_type(Type::String).min_length(Some(1));
+        let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Path).required(Required::True);
+        let parameters = operation.parameters.get_or_insert_default();
+        parameters.insert(0, parameter.schema(Some(text)).build().into());
+    }
+    let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+    let problem = ResponseBuilder::new().description("A failure").content("application/problem+json", problem);
+    operation.responses.responses.insert("default".into(), problem.into());
+}

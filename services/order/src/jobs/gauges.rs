@@ -1,0 +1,36 @@
+//! Gauges of work that is waiting. Every replica reports the same figures.
+
+use order_fsm::Status;
+use order_fsm::refund::RefundStatus;
+use order_store::{Result, sql};
+use orderly_runtime::Pace;
+
+use crate::app::App;
+
+pub async fn measure(app: App) -> Result<Pace> {
+    let age = |table| {
+        let oldest = sql("SELECT TIMESTAMPDIFF(SECOND, created_at, UTC_TIMESTAMP()) FROM ").push(table);
+        oldest.push(" ORDER BY id LIMIT 1")
+    };
+    let refunds = |status: RefundStatus| sql("SELECT COUNT(*) FROM refunds WHERE status = ?").bind(status.code());
+    let gauges = [
+        ("orderly_outbox_age_seconds", age("outbox")),
+        ("orderly_unsettled_age_seconds", age("unsettled")),
+        (
+            "orderly_overdue_deadlines",
+            sql("SELECT COUNT(*) FROM orders WHERE due_at < UTC_TIMESTAMP() - INTERVAL 10 SECOND"),
+        ),
+        ("orderly_failed_refunds", refunds(RefundStatus::Failed)),
+        (
+            "orderly_stuck_refunds",
+            refunds(RefundStatus::Pending).push(" AND created_at < UTC_TIMESTAMP() - INTERVAL 1 HOUR"),
+        ),
+        ("orderly_parked_messages", sql("SELECT COUNT(*) FROM parked_messages")),
+        ("orderly_pauses", sql("SELECT COUNT(*) FROM pauses")),
+    ];
+    let mut conn = app.db.conn().await?;
+    for (name, query) in gauges {
+        metrics::gauge!(name).set(query.scalars::<i64>(&mut conn).await?.pop().unwrap_or(0).max(0) as f64);
+    }
+    Ok(Pace::Rest)
+}

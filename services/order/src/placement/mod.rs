@@ -1,0 +1,118 @@
+//! Placing orders, a batch at a time. Two databases take part, so the intent is recorded first.
+//!
+//! 1. [`claim`] stores each key as a started attempt with a new order number.
+//! 2. Inventory prices each cart and takes what it needs.
+//! 3. [`finish`] ends each attempt, and stores the orders of those that win.
+
+mod claim;
+mod finish;
+mod sold_out;
+
+use std::sync::Arc;
+
+use futures::FutureExt;
+use order_pricing::Quote;
+use order_store::batch::{Batcher, Capacity};
+use order_store::keys::Keyed;
+use order_store::placements::Placement;
+use order_store::{Cause, Db, Error, Result};
+use order_types::{Address, OrderSn, Text};
+use orderly_proto::inventory::{Cart, InventoryClient, Report, Reserve, ReserveAnswer, ReserveBatch};
+
+pub use sold_out::SoldOut;
+
+use self::claim::Claim;
+use crate::settings::Rules;
+use crate::settlement;
+use crate::views::OrderView;
+
+pub struct Request {
+    pub keyed: Keyed,
+    pub cart: Cart,
+    pub address: Address,
+    pub note: Option<Text>,
+    pub cause: Cause,
+}
+
+pub enum Placed {
+    Now(Box<OrderView>),
+    /// By an earlier request with the same key.
+    Earlier(OrderSn),
+}
+
+/// A started attempt, and what inventory said to it.
+struct Attempt<'a> {
+    request: &'a Request,
+    placement: &'a Placement,
+    quote: Result<Quote>,
+}
+
+pub struct Placer(Batcher<Request, Placed>);
+
+struct Steps {
+    db: Db,
+    inventory: InventoryClient,
+    rules: Rules,
+    sold_out: Arc<SoldOut>,
+}
+
+impl Placer {
+    pub fn start(db: Db, inventory: InventoryClient, rules: Rules, sold_out: Arc<SoldOut>) -> Self {
+        let steps = Arc::new(Steps { db, inventory, rules, sold_out });
+        Self(Batcher::start("placements", Capacity { lanes: 2, queue: 1024 }, move |requests| {
+            steps.clone().run(requests)
+        }))
+    }
+
+    pub async fn place(&self, request: Request) -> Result<Placed> {
+        self.0.submit(request).await
+    }
+}
+
+impl Steps {
+    async fn run(self: Arc<Self>, requests: Vec<Request>) -> Vec<Result<Placed>> {
+        let claims =
+            self.db.transact_each(&requests, |tx, requests| claim::claim(tx, requests, &self.sold_out).boxed()).await;
+        let (mut started, mut owed) = (Vec::new(), Vec::new());
+        for (request, claim) in requests.iter().zip(&claims) {
+            if let Ok(Claim::Started { placement, abandoned }) = claim {
+                started.push((request, placement));
+                owed.extend(abandoned.clone().map(|sn| Report::never_placed(sn, placement.member_id.clone())));
+            }
+        }
+        // What a key's earlier attempt may still hold must not stand in the way of its retry.
+        settlement::hurry(&self.inventory, owed, &Cause::system()).await;
+
+        let attempts = self.reserve(started).await;
+        let finished =
+            self.db.transact_each(&attempts, |tx, attempts| finish::finish(tx, attempts, &self.rules).boxed());
+        let mut finished = finished.await.into_iter();
+        let answer = |claim: Result<Claim>| match claim? {
+            Claim::Placed(sn) => Ok(Placed::Earlier(sn)),
+            Claim::Started { .. } => {
+                finished.next().expect("an answer for each attempt").map(Box::new).map(Placed::Now)
+            }
+        };
+        claims.into_iter().map(answer).collect()
+    }
+
+    /// Each order number is sent once, so a refusal proves that nothing is held for it.
+    async fn reserve<'a>(&self, started: Vec<(&'a Request, &'a Placement)>) -> Vec<Attempt<'a>> {
+        let Some((first, _)) = started.first() else { return Vec::new() };
+        let item = |(request, placement): &(&Request, &Placement)| Reserve {
+            order_sn: placement.order_sn.clone(),
+            cart: request.cart.clone(),
+        };
+        let batch = ReserveBatch { items: started.iter().map(item).collect() };
+        let mut answers = self.inventory.reserve(&batch, &first.cause).await.map(|answers| answers.items.into_iter());
+        let mut next_quote = || match answers.as_mut().map_err(|error| error.clone())?.next() {
+            Some(ReserveAnswer { quote: Some(quote), .. }) => Ok(quote),
+            Some(ReserveAnswer { failure: Some(failure), sold_out, .. }) => {
+                sold_out.into_iter().for_each(|sku| self.sold_out.note_refusal(sku));
+                Err(failure.into())
+            }
+            _ => Err(Error::internal("inventory left a cart unanswered")),
+        };
+        started.into_iter().map(|(request, placement)| Attempt { request, placement, quote: next_quote() }).collect()
+    }
+}

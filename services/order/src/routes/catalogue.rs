@@ -1,0 +1,138 @@
+//! SKUs, sales, stock and shipping fees. Inventory does the work.
+
+use orderly_proto::catalogue::*;
+use orderly_proto::common::Empty;
+
+use super::prelude::*;
+
+router![
+    list_skus,
+    get_sku,
+    search_skus,
+    inspect_sku,
+    put_sku,
+    put_sale,
+    remove_sale,
+    adjust_stock,
+    list_adjustments,
+    get_shipping_rates,
+    put_shipping_rates,
+];
+
+/// A SKU as buyers see it.
+#[derive(Serialize, ToSchema)]
+struct Listing {
+    sku: Sku,
+    name: String,
+    /// What a unit costs now.
+    price: Money,
+    currency: Currency,
+    in_stock: bool,
+    /// The usual price, while a sale lowers it.
+    list_price: Option<Money>,
+    sale_ends_at: Option<Timestamp>,
+}
+
+impl Listing {
+    fn new(view: SkuView, app: &App) -> Self {
+        let sale = view.sale.filter(|sale| sale.running);
+        Self {
+            sku: view.sku,
+            name: view.name,
+            price: sale.as_ref().map_or(view.price, |sale| sale.price),
+            currency: app.rules.currency.clone(),
+            in_stock: view.available > 0,
+            list_price: sale.as_ref().map(|_| view.price),
+            sale_ends_at: sale.map(|sale| sale.ends_at),
+        }
+    }
+}
+
+/// List what is on sale
+#[utoipa::path(get, path = "/v1/skus", tag = "Catalogue", security(()), params(Paging), responses((status = 200, body = Page<Listing>)))]
+async fn list_skus(app: State<App>, Query(paging): Query<Paging>) -> Answer<Page<Listing>> {
+    let page = app.inventory.list_skus(&SkuFilter { paging, on_sale_only: true }, &anonymous()).await?;
+    Ok(Json(page.map(|view| Listing::new(view, &app))))
+}
+
+/// Read a SKU that is on sale
+#[utoipa::path(get, path = "/v1/skus/{sku}", tag = "Catalogue", security(()), responses((status = 200, body = Listing)))]
+async fn get_sku(app: State<App>, Id(sku): Id<Sku>) -> Answer<Listing> {
+    match app.inventory.get_sku(&SkuRef { sku }, &anonymous()).await? {
+        view if view.on_sale => Ok(Json(Listing::new(view, &app))),
+        view => Err(Refusal::not_found("SKU", view.sku).into()),
+    }
+}
+
+/// List SKUs with their stock
+#[utoipa::path(get, path = "/v1/admin/skus", tag = "Admin: catalogue", params(Paging), responses((status = 200, body = Page<SkuView>)))]
+async fn search_skus(app: State<App>, staff: Staff, Query(paging): Query<Paging>) -> Answer<SkuPage> {
+    Ok(Json(app.inventory.list_skus(&SkuFilter { paging, on_sale_only: false }, &staff.cause()).await?))
+}
+
+/// Read a SKU with its stock
+#[utoipa::path(get, path = "/v1/admin/skus/{sku}", tag = "Admin: catalogue", responses((status = 200, body = SkuView)))]
+async fn inspect_sku(app: State<App>, staff: Staff, Id(sku): Id<Sku>) -> Answer<SkuView> {
+    Ok(Json(app.inventory.get_sku(&SkuRef { sku }, &staff.cause()).await?))
+}
+
+/// Create or change a SKU, without touching its stock
+#[utoipa::path(put, path = "/v1/admin/skus/{sku}", tag = "Admin: catalogue", request_body = SkuTerms,
+    responses((status = 200, body = SkuView)))]
+async fn put_sku(app: State<App>, staff: Staff, Name(sku): Name<Sku>, Body(terms): Body<SkuTerms>) -> Answer<SkuView> {
+    Ok(Json(app.inventory.put_sku(&PutSku { sku, terms }, &staff.cause()).await?))
+}
+
+/// Set a SKU's flash sale
+#[utoipa::path(put, path = "/v1/admin/skus/{sku}/sale", tag = "Admin: catalogue", request_body = SaleTerms,
+    responses((status = 200, body = SkuView)))]
+async fn put_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, Body(terms): Body<SaleTerms>) -> Answer<SkuView> {
+    Ok(Json(app.inventory.put_sale(&PutSale { sku, terms: Some(terms) }, &staff.cause()).await?))
+}
+
+/// Remove a SKU's flash sale
+#[utoipa::path(delete, path = "/v1/admin/skus/{sku}/sale", tag = "Admin: catalogue", responses((status = 200, body = SkuView)))]
+async fn remove_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>) -> Answer<SkuView> {
+    Ok(Json(app.inventory.put_sale(&PutSale { sku, terms: None }, &staff.cause()).await?))
+}
+
+/// Add or remove available units
+#[utoipa::path(post, path = "/v1/admin/skus/{sku}/adjustments", tag = "Admin: catalogue", params(Key), request_body = Adjustment,
+    responses((status = 200, body = SkuView)))]
+async fn adjust_stock(
+    app: State<App>,
+    staff: Staff,
+    Id(sku): Id<Sku>,
+    key: Key,
+    Body(adjustment): Body<Adjustment>,
+) -> Answer<SkuView> {
+    let keyed = key.for_request(&staff.0, ("stock", &sku, &adjustment));
+    let view = app.inventory.adjust_stock(&AdjustStock { keyed, sku, adjustment }, &staff.cause()).await?;
+    app.sold_out.clear();
+    Ok(Json(view))
+}
+
+/// Read a SKU's ledger of adjustments
+#[utoipa::path(get, path = "/v1/admin/skus/{sku}/adjustments", tag = "Admin: catalogue", params(Paging),
+    responses((status = 200, body = Page<AdjustmentView>)))]
+async fn list_adjustments(
+    app: State<App>,
+    staff: Staff,
+    Id(sku): Id<Sku>,
+    Query(paging): Query<Paging>,
+) -> Answer<AdjustmentPage> {
+    Ok(Json(app.inventory.list_adjustments(&LedgerFilter { sku, paging }, &staff.cause()).await?))
+}
+
+/// Read the shipping table
+#[utoipa::path(get, path = "/v1/admin/shipping-rates", tag = "Admin: catalogue", responses((status = 200, body = ShippingTable)))]
+async fn get_shipping_rates(app: State<App>, staff: Staff) -> Answer<ShippingTable> {
+    Ok(Json(app.inventory.get_shipping(&Empty {}, &staff.cause()).await?))
+}
+
+/// Replace the shipping table
+#[utoipa::path(put, path = "/v1/admin/shipping-rates", tag = "Admin: catalogue", request_body = ShippingTable,
+    responses((status = 200, body = ShippingTable)))]
+async fn put_shipping_rates(app: State<App>, staff: Staff, Body(table): Body<ShippingTable>) -> Answer<ShippingTable> {
+    Ok(Json(app.inventory.put_shipping(&table, &staff.cause()).await?))
+}

@@ -1,0 +1,118 @@
+//! A member's own orders.
+
+use order_fsm::order::OrderStatus;
+use order_store::orders::Step;
+use orderly_proto::inventory::Cart;
+
+use super::prelude::*;
+use crate::placement::{self, Placed};
+use crate::transitions::{self, Command, destination};
+use crate::views::{History, OrderChange, OrderFilter, OrderView, QuoteView};
+
+router![quote, place_order, list_orders, get_order, order_history, cancel_order, confirm_receipt, change_address];
+status_filter!(ByStatus, OrderStatus);
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct OrderRequest {
+    /// Lines of one SKU are merged.
+    #[schema(min_items = 1, max_items = 200)]
+    lines: Vec<Units>,
+    /// Required for an order. A quote without it has no shipping fee.
+    address: Option<Address>,
+    coupon: Option<CouponCode>,
+    /// The most points to spend. Only as many as the order needs are taken.
+    points: Option<Count>,
+    /// Refuses the order with `price_changed` if it comes to another amount.
+    expected_payable: Option<Money>,
+    note: Option<Text>,
+}
+
+impl OrderRequest {
+    fn cart(&self, member: &Member) -> Result<Cart, Refusal> {
+        Ok(Cart {
+            member_id: member.0.clone(),
+            lines: merge_lines(self.lines.clone())?,
+            destination: self.address.as_ref().map(destination),
+            coupon: self.coupon.clone(),
+            points: self.points.map_or(0, Count::get),
+            expected_payable: self.expected_payable,
+        })
+    }
+}
+
+/// Price a cart without holding anything
+#[utoipa::path(post, path = "/v1/quotes", tag = "Orders", request_body = OrderRequest, responses((status = 200, body = QuoteView)))]
+async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
+    let quote = app.inventory.price_cart(&request.cart(&member)?, &member.cause()).await?;
+    Ok(Json(QuoteView::new(quote, app.rules.currency.clone())))
+}
+
+/// Place an order
+#[utoipa::path(post, path = "/v1/orders", tag = "Orders", params(Key), request_body = OrderRequest,
+    responses((status = 201, body = OrderView)))]
+async fn place_order(
+    app: State<App>,
+    member: Member,
+    key: Key,
+    Body(request): Body<OrderRequest>,
+) -> Created<OrderView> {
+    let (cart, keyed) = (request.cart(&member)?, key.for_request(&member.0, &request));
+    let address = request.address.ok_or_else(|| Refusal::invalid("missing field `address`"))?;
+    match app
+        .placer
+        .place(placement::Request { keyed, cart, address, note: request.note, cause: member.cause() })
+        .await?
+    {
+        Placed::Now(order) => created(*order),
+        Placed::Earlier(sn) => created(views::order(&mut app.db.conn().await?, &sn, Some(&member.0)).await?),
+    }
+}
+
+/// List my orders
+#[utoipa::path(get, path = "/v1/orders", tag = "Orders", params(ByStatus), responses((status = 200, body = Page<OrderView>)))]
+async fn list_orders(
+    app: State<App>,
+    Member(member): Member,
+    Query(query): Query<ByStatus>,
+) -> Answer<Page<OrderView>> {
+    let ByStatus { status, limit, cursor } = query;
+    let filter = OrderFilter { member_id: Some(member), status, limit, cursor, ..OrderFilter::default() };
+    Ok(Json(views::search(&mut app.db.conn().await?, &filter).await?))
+}
+
+/// Read my order
+#[utoipa::path(get, path = "/v1/orders/{sn}", tag = "Orders", responses((status = 200, body = OrderView)))]
+async fn get_order(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<OrderView> {
+    Ok(Json(views::order(&mut app.db.conn().await?, &sn, Some(&member.0)).await?))
+}
+
+/// Read my order's history
+#[utoipa::path(get, path = "/v1/orders/{sn}/history", tag = "Orders", responses((status = 200, body = History)))]
+async fn order_history(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<History> {
+    Ok(Json(views::history(&mut app.db.conn().await?, &sn, Some(&member.0)).await?))
+}
+
+/// Cancel my unpaid order
+#[utoipa::path(post, path = "/v1/orders/{sn}/cancel", tag = "Orders", responses((status = 200, body = OrderChange)))]
+async fn cancel_order(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<OrderChange> {
+    Ok(Json(Command::new(&sn, Some(&member.0), Step::Cancel, member.cause()).run(&app).await?))
+}
+
+/// Confirm that my order has arrived
+#[utoipa::path(post, path = "/v1/orders/{sn}/confirm-receipt", tag = "Orders", responses((status = 200, body = OrderChange)))]
+async fn confirm_receipt(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<OrderChange> {
+    Ok(Json(Command::new(&sn, Some(&member.0), Step::ConfirmReceipt, member.cause()).run(&app).await?))
+}
+
+/// Change my order's address, until it ships
+#[utoipa::path(put, path = "/v1/orders/{sn}/address", tag = "Orders", request_body = Address,
+    responses((status = 200, body = OrderView)))]
+async fn change_address(
+    app: State<App>,
+    member: Member,
+    Id(sn): Id<OrderSn>,
+    Body(address): Body<Address>,
+) -> Answer<OrderView> {
+    Ok(Json(transitions::change_address(&app, &sn, Some(&member.0), address, member.cause()).await?))
+}

@@ -1,0 +1,72 @@
+//! Payments, and the door for providers' callbacks.
+
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use orderly_proto::common::Empty;
+use orderly_proto::payment::{Callback, ChannelView, Header, PaymentRequest, PaymentView, StartPayment};
+
+use super::prelude::*;
+use crate::views::Scope;
+
+router![list_channels, start_payment, list_payments, inspect_payments, callback];
+
+/// List the payment channels that are on
+#[utoipa::path(get, path = "/v1/channels", tag = "Payments", security(()), responses((status = 200, body = Page<ChannelView>)))]
+async fn list_channels(app: State<App>) -> Answer<Page<ChannelView>> {
+    Ok(Json(Page { items: app.payments.list_channels(&Empty {}, &anonymous()).await?.items, next_cursor: None }))
+}
+
+/// Start paying for my order
+#[utoipa::path(post, path = "/v1/orders/{sn}/payments", tag = "Payments", params(Key), request_body = PaymentRequest,
+    responses((status = 201, body = PaymentView)))]
+async fn start_payment(
+    app: State<App>,
+    member: Member,
+    Id(order_sn): Id<OrderSn>,
+    key: Key,
+    Body(request): Body<PaymentRequest>,
+) -> Created<PaymentView> {
+    let keyed = key.for_request(&member.0, ("payment", &order_sn, &request));
+    created(app.payments.start_payment(&StartPayment { keyed, order_sn, request }, &member.cause()).await?)
+}
+
+/// List my order's payments
+#[utoipa::path(get, path = "/v1/orders/{sn}/payments", tag = "Payments", params(Paging),
+    responses((status = 200, body = Page<PaymentView>)))]
+async fn list_payments(
+    app: State<App>,
+    member: Member,
+    Id(sn): Id<OrderSn>,
+    Query(paging): Query<Paging>,
+) -> Answer<Page<PaymentView>> {
+    let scope = Scope { order: Some(&sn), owner: Some(&member.0) };
+    Ok(Json(views::payments(&mut app.db.conn().await?, scope, &paging).await?))
+}
+
+/// List an order's payments
+#[utoipa::path(get, path = "/v1/admin/orders/{sn}/payments", tag = "Admin: orders", params(Paging),
+    responses((status = 200, body = Page<PaymentView>)))]
+async fn inspect_payments(
+    app: State<App>,
+    _: Staff,
+    Id(sn): Id<OrderSn>,
+    Query(paging): Query<Paging>,
+) -> Answer<Page<PaymentView>> {
+    Ok(Json(views::payments(&mut app.db.conn().await?, Scope { order: Some(&sn), owner: None }, &paging).await?))
+}
+
+/// Receive a provider's signed notice
+#[utoipa::path(post, path = "/v1/callbacks/{channel}", tag = "Payments", security(()),
+    request_body(content = String, content_type = "*/*"),
+    responses((status = 200, description = "Committed, and acknowledged in the provider's own form")))]
+async fn callback(
+    app: State<App>,
+    Id(channel): Id<Label>,
+    headers: HeaderMap,
+    Raw(body): Raw,
+) -> Result<Response, Problem> {
+    let headers = headers.iter().map(|(name, value)| Header { name: name.to_string(), value: value.as_bytes().into() });
+    let callback = Callback { channel: channel.into(), headers: headers.collect(), body: body.into() };
+    let reply = app.payments.callback(&callback, &anonymous()).await?;
+    Ok((StatusCode::OK, [(header::CONTENT_TYPE, reply.content_type)], reply.body).into_response())
+}

@@ -1,0 +1,117 @@
+//! Flags and `ORDERLY_*` variables.
+
+use std::net::SocketAddr;
+
+use axum::http::HeaderValue;
+use order_types::{Currency, Seconds};
+use orderly_broker::BrokerSettings;
+use orderly_proto::inventory::InventoryClient;
+use orderly_proto::payment::PaymentsClient;
+use orderly_proto::transport::{InternalSecrets, Peer};
+use orderly_runtime::OrdersDatabase;
+use tonic::transport::Endpoint;
+
+use crate::http::{RateSettings, TokenSettings};
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Address for the REST API
+    #[arg(long, env = "ORDERLY_LISTEN", default_value = "127.0.0.1:8080")]
+    pub listen: SocketAddr,
+    /// Address for /healthz, /readyz and /metrics
+    #[arg(long, env = "ORDERLY_OPS_LISTEN", default_value = "127.0.0.1:9080")]
+    pub ops_listen: SocketAddr,
+    #[command(flatten)]
+    pub database: OrdersDatabase,
+    #[command(flatten)]
+    pub broker: BrokerSettings,
+    #[command(flatten)]
+    pub secrets: InternalSecrets,
+    #[command(flatten)]
+    pub inventory: InventoryUrls,
+    /// The payment service; list several replicas with commas
+    #[arg(long, env = "ORDERLY_PAYMENT_URL", default_value = "http://127.0.0.1:8082", value_delimiter = ',', value_parser = endpoint)]
+    payment_url: Vec<Endpoint>,
+    #[command(flatten)]
+    pub tokens: TokenSettings,
+    #[command(flatten)]
+    pub rate: RateSettings,
+    /// Origins whose pages may call the API, such as https://shop.example, with commas between
+    #[arg(long, env = "ORDERLY_CORS_ORIGINS", value_delimiter = ',', value_parser = origin)]
+    pub cors_origins: Vec<HeaderValue>,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+/// The shop's own terms.
+#[derive(Clone, clap::Args)]
+pub struct Rules {
+    /// The shop's currency, as an ISO 4217 code
+    #[arg(long, env = "ORDERLY_CURRENCY", value_parser = currency)]
+    pub currency: Currency,
+    /// Time to pay, for orders whose SKUs set none
+    #[arg(long, env = "ORDERLY_PAY_WITHIN_SECONDS", default_value = "1800")]
+    pub pay_within_seconds: Seconds,
+    /// Time from shipping to automatic receipt
+    #[arg(long, env = "ORDERLY_AUTO_CONFIRM_SECONDS", default_value = "1296000")]
+    pub auto_confirm_seconds: Seconds,
+    /// Time from completion in which a return may be requested
+    #[arg(long, env = "ORDERLY_RETURN_WITHIN_SECONDS", default_value = "604800")]
+    pub return_within_seconds: Seconds,
+    /// How long a timeout waits for a silent payment provider before it closes the order
+    #[arg(long, env = "ORDERLY_CHANNEL_GRACE_SECONDS", default_value = "10")]
+    pub channel_grace_seconds: Seconds,
+    /// Pause between sweeps for overdue orders
+    #[arg(long, env = "ORDERLY_SWEEP_MILLIS", default_value_t = 250, value_parser = clap::value_parser!(u64).range(10..))]
+    pub sweep_millis: u64,
+    /// Time after which a change is sent to inventory directly, in case its event was lost
+    #[arg(long, env = "ORDERLY_RESETTLE_SECONDS", default_value = "1")]
+    pub resettle_seconds: Seconds,
+}
+
+#[derive(clap::Args)]
+pub struct InventoryUrls {
+    /// The inventory service; list several replicas with commas
+    #[arg(long, env = "ORDERLY_INVENTORY_URL", default_value = "http://127.0.0.1:8081", value_delimiter = ',', value_parser = endpoint)]
+    inventory_url: Vec<Endpoint>,
+}
+
+#[derive(clap::Args)]
+pub struct AuditSettings {
+    #[command(flatten)]
+    pub database: OrdersDatabase,
+    #[command(flatten)]
+    pub secrets: InternalSecrets,
+    #[command(flatten)]
+    pub inventory: InventoryUrls,
+}
+
+impl InventoryUrls {
+    pub fn client(&self, secrets: &InternalSecrets) -> anyhow::Result<InventoryClient> {
+        Peer::new("inventory", &self.inventory_url, secrets).map(InventoryClient)
+    }
+}
+
+impl Settings {
+    pub fn payments(&self) -> anyhow::Result<PaymentsClient> {
+        Peer::new("payment", &self.payment_url, &self.secrets).map(PaymentsClient)
+    }
+}
+
+fn endpoint(text: &str) -> Result<Endpoint, &'static str> {
+    text.parse().ok().filter(|_| text.starts_with("http://")).ok_or("expected http://host:port")
+}
+
+fn origin(text: &str) -> Result<HeaderValue, &'static str> {
+    let origin = url::Url::parse(text).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
+    origin
+        .and_then(|origin| origin.ascii_serialization().parse().ok())
+        .ok_or("expected an origin like https://shop.example")
+}
+
+fn currency(text: &str) -> Result<Currency, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|code: &Currency| code.exponent().is_some())
+        .ok_or("expected an ISO 4217 code, such as CNY")
+}

@@ -1,0 +1,43 @@
+//! Telling inventory directly how orders stand. Events do the same, and inventory takes repeats in any order.
+
+use std::time::Duration;
+
+use order_store::orders::{self, Order};
+use order_store::{Cause, Error, Result};
+use order_types::OrderSn;
+use orderly_proto::inventory::{InventoryClient, Report, SettleBatch};
+
+use crate::app::App;
+
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub fn report(Order { sn, member_id, status, refunded_lines, .. }: Order) -> Report {
+    Report { order_sn: sn, member_id, status, refunded_lines }
+}
+
+/// Answers each report in order.
+pub async fn send(inventory: &InventoryClient, items: Vec<Report>, cause: &Cause) -> Result<Vec<Result<()>>> {
+    let answers = inventory.settle(&SettleBatch { items }, cause).await?.items.into_iter();
+    Ok(answers.map(|answer| answer.failure.map_or(Ok(()), |failure| Err(Error::from(failure)))).collect())
+}
+
+/// A courtesy, so failure is ignored: the event and the background pass are the guarantee.
+pub async fn hurry(inventory: &InventoryClient, reports: Vec<Report>, cause: &Cause) {
+    if !reports.is_empty() {
+        let _ = tokio::time::timeout(PATIENCE, send(inventory, reports, cause)).await;
+    }
+}
+
+impl App {
+    pub async fn settle(&self, sn: &OrderSn, cause: &Cause) -> Result<()> {
+        let order = orders::load(&mut self.db.conn().await?, sn, None).await?;
+        let outcome = send(&self.inventory, vec![report(order)], cause).await?.into_iter().collect();
+        self.sold_out.clear();
+        outcome
+    }
+
+    /// Called after a commit and before its answer, so that a member who cancels and reorders has the coupon back.
+    pub async fn settle_soon(&self, sn: &OrderSn, cause: &Cause) {
+        let _ = tokio::time::timeout(PATIENCE, self.settle(sn, cause)).await;
+    }
+}

@@ -1,0 +1,81 @@
+//! The ways to take money. A channel translates one provider's protocol, and touches no database.
+
+mod sandbox;
+mod vocabulary;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use axum::http::HeaderMap;
+use order_store::payments::{Checkout, Payment};
+use order_types::Refusal;
+use orderly_proto::payment::CallbackReply;
+
+pub use vocabulary::*;
+
+#[async_trait]
+pub trait Channel: Send + Sync {
+    fn name(&self) -> &'static str;
+
+    /// The values that a payment's `scene` may take, the default first.
+    fn scenes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Checks a payment before it is stored. Gives its checkout if that takes no call to the provider.
+    fn prepare(&self, payment: &Payment) -> Result<Option<Checkout>, Refusal>;
+
+    /// Creates the payment at the provider, if `prepare` gave no checkout. Safe to repeat.
+    async fn open(&self, payment: &Payment) -> Result<Opening, Unknown>;
+
+    /// A field of the checkout that is for the payer's eyes only, and so is fetched instead of stored.
+    async fn secret(&self, _payment: &Payment) -> Result<Option<PayerSecret>, Unknown> {
+        Ok(None)
+    }
+
+    /// Verifies a callback, from its raw bytes, and says what it means.
+    fn read_notice(&self, headers: &HeaderMap, body: &[u8]) -> Result<Notice, Refusal>;
+
+    fn acknowledgement(&self) -> CallbackReply {
+        CallbackReply { content_type: "application/json".into(), body: "{}".into() }
+    }
+
+    async fn query(&self, payment: &Payment) -> Result<Standing, Unknown>;
+
+    /// Stops the provider from taking money for a payment, unless it already has.
+    async fn close(&self, payment: &Payment) -> Result<Standing, Unknown>;
+
+    /// Asks for a refund. Safe to repeat under one key.
+    async fn refund(&self, order: &RefundOrder) -> Result<RefundStanding, Unknown>;
+
+    /// `None` if the provider knows of no refund under the key.
+    async fn query_refund(&self, order: &RefundOrder) -> Result<Option<RefundStanding>, Unknown>;
+}
+
+/// A channel is on when its settings are present.
+#[derive(clap::Args)]
+pub struct ChannelSettings {
+    #[command(flatten)]
+    sandbox: sandbox::SandboxSettings,
+}
+
+impl ChannelSettings {
+    pub fn open(self) -> anyhow::Result<Channels> {
+        Ok(Channels([self.sandbox.open()?].into_iter().flatten().collect()))
+    }
+}
+
+pub struct Channels(Vec<Arc<dyn Channel>>);
+
+impl Channels {
+    pub fn all(&self) -> impl Iterator<Item = &Arc<dyn Channel>> {
+        self.0.iter()
+    }
+
+    pub fn named(&self, name: &str) -> Result<Arc<dyn Channel>, Refusal> {
+        self.all().find(|channel| channel.name() == name).cloned().ok_or_else(|| {
+            let names: Vec<_> = self.all().map(|channel| channel.name()).collect();
+            Refusal::invalid(format!("channel: `{name}` is not on; the shop has [{}]", names.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! A channel that moves no money, for development and tests. Whoever holds its secret plays the provider.
+
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use async_trait::async_trait;
+use axum::http::HeaderMap;
+use order_store::payments::{Checkout, CheckoutKind, Payment};
+use order_types::{Code, Currency, Money, Refusal};
+use orderly_runtime::Secret;
+use secrecy::ExposeSecret;
+use serde::Deserialize;
+use standardwebhooks::Webhook;
+
+use super::*;
+
+#[derive(clap::Args)]
+pub struct SandboxSettings {
+    /// Switches on the sandbox channel, whose holder can mark any order paid: whsec_ and 24 or more bytes in base64
+    #[arg(long, env = "ORDERLY_SANDBOX_SECRET", hide_env_values = true, value_delimiter = ',')]
+    #[arg(value_parser = orderly_runtime::StrongSecret)]
+    sandbox_secret: Vec<Secret>,
+}
+
+impl SandboxSettings {
+    pub fn open(self) -> anyhow::Result<Option<Arc<dyn Channel>>> {
+        let verifier = |secret: &Secret| {
+            ensure!(secret.expose_secret().starts_with("whsec_"), "it must start with whsec_");
+            Webhook::new(secret.expose_secret()).ok().context("what follows whsec_ must be base64")
+        };
+        let verifiers: Vec<_> =
+            self.sandbox_secret.iter().map(verifier).collect::<Result<_, _>>().context("ORDERLY_SANDBOX_SECRET")?;
+        if verifiers.is_empty() {
+            return Ok(None);
+        }
+        tracing::warn!("the sandbox channel is on: orders can be paid without money");
+        Ok(Some(Arc::new(Sandbox { verifiers })))
+    }
+}
+
+struct Sandbox {
+    verifiers: Vec<Webhook>,
+}
+
+#[derive(Deserialize)]
+struct Body {
+    payment_id: String,
+    transaction_id: String,
+    amount: Money,
+    currency: Currency,
+    outcome: Outcome,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Succeeded,
+    Failed,
+}
+
+fn checkout(payment: &Payment) -> Checkout {
+    Checkout::new(CheckoutKind::Sdk, [("payment_id", payment.id.as_str())])
+}
+
+#[async_trait]
+impl Channel for Sandbox {
+    fn name(&self) -> &'static str {
+        "sandbox"
+    }
+
+    fn prepare(&self, payment: &Payment) -> Result<Option<Checkout>, Refusal> {
+        Ok(Some(checkout(payment)))
+    }
+
+    async fn open(&self, payment: &Payment) -> Result<Opening, Unknown> {
+        Ok(Opening::Open { provider_id: None, checkout: checkout(payment), secret: None })
+    }
+
+    fn read_notice(&self, headers: &HeaderMap, body: &[u8]) -> Result<Notice, Refusal> {
+        let verdict = self.verifiers.iter().map(|verifier| verifier.verify(body, headers)).reduce(Result::or);
+        if let Some(Err(why)) = verdict {
+            return Err(Code::BadSignature.because(format!("the callback is not signed as it should be: {why}")));
+        }
+        let Body { payment_id, transaction_id, amount, currency, outcome } =
+            serde_json::from_slice(body).map_err(|error| Refusal::invalid(error.to_string()))?;
+        Ok(match (outcome, payment_id.parse().ok()) {
+            (Outcome::Succeeded, payment_id) => {
+                Notice::Payment(PaymentNews::Paid(Arrival { payment_id, transaction_id, amount, currency, at: None }))
+            }
+            (Outcome::Failed, Some(payment_id)) => Notice::Payment(PaymentNews::Declined(payment_id)),
+            (Outcome::Failed, None) => Notice::Irrelevant,
+        })
+    }
+
+    async fn query(&self, _: &Payment) -> Result<Standing, Unknown> {
+        Ok(Standing::Open)
+    }
+
+    async fn close(&self, _: &Payment) -> Result<Standing, Unknown> {
+        Ok(Standing::Closed)
+    }
+
+    async fn refund(&self, _: &RefundOrder) -> Result<RefundStanding, Unknown> {
+        Ok(RefundStanding { outcome: RefundOutcome::Succeeded, provider_id: None })
+    }
+
+    async fn query_refund(&self, _: &RefundOrder) -> Result<Option<RefundStanding>, Unknown> {
+        Ok(None)
+    }
+}

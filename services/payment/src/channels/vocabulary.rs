@@ -1,0 +1,85 @@
+//! What every provider's answers are translated into.
+
+use order_store::payments::Checkout;
+use order_store::receipts::Receipt;
+use order_store::refunds::Refund;
+use order_types::{Currency, Money, PaymentId, Refusal, Timestamp};
+
+/// A timeout, a 5xx or a reply that cannot be verified. The call may have had its effect: ask again.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unknown(pub String);
+
+pub enum Opening {
+    Open { provider_id: Option<String>, checkout: Checkout, secret: Option<PayerSecret> },
+    Refused(String),
+}
+
+/// The name and value of a checkout's field.
+pub type PayerSecret = (&'static str, String);
+
+/// Money that the provider has received.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arrival {
+    /// Absent if the provider's record names nothing that could be a payment of ours.
+    pub payment_id: Option<PaymentId>,
+    pub transaction_id: String,
+    pub amount: Money,
+    pub currency: Currency,
+    pub at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Paid(Arrival),
+    /// Unpaid, and money may still come.
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PaymentNews {
+    Paid(Arrival),
+    /// One try failed. The payer may try again on the same payment.
+    Declined(PaymentId),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Notice {
+    Payment(PaymentNews),
+    Refund {
+        key: String,
+        standing: RefundStanding,
+    },
+    /// Genuine, and of no concern to us.
+    Irrelevant,
+}
+
+pub struct RefundOrder {
+    pub refund: Refund,
+    pub receipt: Receipt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RefundStanding {
+    pub outcome: RefundOutcome,
+    pub provider_id: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RefundOutcome {
+    /// Accepted and not finished, with a remark if the provider needs a person to act.
+    Pending(Option<String>),
+    Succeeded,
+    /// Final for this key: no money moved, or it came back.
+    Failed(String),
+}
+
+impl Arrival {
+    pub fn check(&self) -> Result<(), Refusal> {
+        match self.transaction_id.chars().count() {
+            1..=255 => Ok(()),
+            _ => Err(Refusal::invalid("transaction_id: expected 1 to 255 characters")),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! `cargo xtask dev`: a whole shop on loopback, whose data lives on between runs.
+
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use orderly_stack::api::Api;
+use orderly_stack::{Plan, Secrets, Servers, Service, Shop, root};
+
+use crate::{cargo, interrupted, seed};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Wipe the data and make new secrets first
+    #[arg(long)]
+    fresh: bool,
+    /// Run optimised builds
+    #[arg(long)]
+    release: bool,
+    /// Replicas of each service
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=16))]
+    replicas: u8,
+}
+
+pub fn folder() -> PathBuf {
+    root().join(".dev")
+}
+
+pub fn secrets() -> anyhow::Result<Secrets> {
+    Ok(serde_json::from_slice(&std::fs::read(folder().join("secrets.json"))?)?)
+}
+
+pub async fn run(options: Options) -> anyhow::Result<()> {
+    let (mut servers, mut shop) = (Servers::claim(&folder()).await?, None);
+    let _ = std::fs::remove_file(folder().join("env"));
+    let outcome = tokio::select! {
+        outcome = serve(&options, &mut servers, &mut shop) => outcome,
+        outcome = interrupted() => outcome,
+    };
+    eprintln!("Stopping");
+    let _ = std::fs::remove_file(folder().join("env"));
+    if let Some(shop) = &mut shop {
+        shop.stop().await;
+    }
+    servers.stop_all().await;
+    outcome
+}
+
+async fn serve(options: &Options, servers: &mut Servers, slot: &mut Option<Shop>) -> anyhow::Result<()> {
+    cargo::build(options.release).await?;
+    // The servers' data is of no use without the password that it was made with.
+    if options.fresh || !folder().join("secrets.json").exists() {
+        servers.wipe_all().await;
+        write_private(&folder().join("secrets.json"), &serde_json::to_string(&Secrets::generate())?)?;
+    }
+    let mut secrets = secrets().context(".dev/secrets.json is damaged; start again with --fresh")?;
+    servers.start_all(&secrets.servers).await?;
+
+    let mut plan = Plan::new("orderly", servers.urls.clone(), folder().join("logs"));
+    plan.settings.extend(std::env::vars().filter(|(name, _)| is_passed_on(name)));
+    for (name, secret) in [("ORDERLY_JWT_SECRET", &mut secrets.jwt), ("ORDERLY_SANDBOX_SECRET", &mut secrets.sandbox)] {
+        *secret = plan.settings.get(name).unwrap_or(secret).clone();
+    }
+    let plan = Plan { secrets, replicas: options.replicas.into(), release: options.release, usual_ports: true, ..plan };
+    eprintln!("Migrating and starting the services");
+    let shop = slot.insert(Shop::new(plan));
+    shop.start().await?;
+    announce(shop).await?;
+    loop {
+        tokio::time::sleep(Duration::from_millis(500)).await;
+        for service in shop.revive()? {
+            eprintln!("{} ended, and was started again", service.binary());
+        }
+    }
+}
+
+/// A shell that has sourced `.dev/env` holds an earlier run's addresses and generated values.
+fn is_passed_on(name: &str) -> bool {
+    let is_ours = ["_DATABASE_URL", "_REDIS_URL", "_AMQP_URL", "_INVENTORY_URL", "_PAYMENT_URL", "_LISTEN"];
+    name.starts_with("ORDERLY_") && !is_ours.iter().any(|suffix| name.ends_with(suffix))
+}
+
+async fn announce(shop: &Shop) -> anyhow::Result<()> {
+    let (gateways, secrets) = (shop.urls_of(Service::Order), &shop.plan.secrets);
+    let (url, admin) = (&gateways[0], secrets.token("demo-admin", &["admin"]));
+    seed::once(&Api::new(url.clone()).with_token(admin.clone())).await?;
+
+    let mut lines = vec![
+        ("ORDERLY_URL", url.clone()),
+        ("ORDERLY_URLS", gateways.join(",")),
+        ("ORDERLY_ADMIN_TOKEN", admin),
+        ("ORDERLY_MEMBER_TOKEN", secrets.token(seed::MEMBER, &[])),
+        ("ORDERLY_JWT_SECRET", secrets.jwt.clone()),
+        ("ORDERLY_SANDBOX_SECRET", secrets.sandbox.clone()),
+    ];
+    let shared =
+        ["ORDERLY_ORDERS_DATABASE_URL", "ORDERLY_INVENTORY_DATABASE_URL", "ORDERLY_REDIS_URL", "ORDERLY_AMQP_URL"];
+    let shared = shared.into_iter().chain(["ORDERLY_INVENTORY_URL", "ORDERLY_INTERNAL_SECRET"]);
+    lines.extend(shared.map(|name| (name, shop.variables[name].clone())));
+    let line = |(name, value): &(&str, String)| match value
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_-.,:/@%+=?".contains(&byte))
+    {
+        true => format!("{name}={value}\n"),
+        false => format!("{name}='{}'\n", value.replace('\'', r"'\''")),
+    };
+    write_private(&folder().join("env"), &lines.iter().map(line).collect::<String>())?;
+
+    println!("\nOrderly is ready.\n  API        {url}\n  API docs   {url}/docs");
+    for replica in &shop.replicas {
+        println!("  metrics    http://127.0.0.1:{}/metrics ({})", replica.ops_port, replica.service.binary());
+    }
+    println!(
+        "Tokens and secrets are in .dev/env, and logs in .dev/logs. Try `cargo xtask demo`. Ctrl-C stops everything."
+    );
+    Ok(())
+}
+
+/// Readers see the whole file or none, and only its owner can read it.
+fn write_private(path: &Path, text: &str) -> anyhow::Result<()> {
+    let draft = path.with_extension("draft");
+    File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?.write_all(text.as_bytes())?;
+    Ok(std::fs::rename(draft, path)?)
+}

@@ -1,0 +1,26 @@
+//! `cargo xtask test`: starts one set of servers, on which each test makes a shop of its own.
+
+use orderly_stack::run as run_command;
+
+use crate::{cargo, with_servers};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run only the end-to-end tests whose names contain one of these
+    filters: Vec<String>,
+}
+
+pub async fn run(Options { filters }: Options) -> anyhow::Result<()> {
+    with_servers("test", false, async |servers| {
+        let mut command = cargo::command();
+        command.env("ORDERLY_TEST_SERVERS", serde_json::to_string(&servers.urls)?);
+        command.args(["test", "--workspace", "--no-fail-fast"]).args(if filters.is_empty() {
+            &[][..]
+        } else {
+            &["--test", "e2e"]
+        });
+        // Tests mostly wait, and more than a few at once would starve each other's services.
+        run_command(command.args(["--", "--test-threads=3"]).args(filters)).await
+    })
+    .await
+}
