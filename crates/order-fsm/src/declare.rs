@@ -41,13 +41,5 @@ macro_rules! table {
                 match self { $(Self::$status => $status_name,)+ }
             }
         }
-
-        impl TryFrom<i8> for $Status {
-            type Error = $crate::UnknownStatus;
-
-            fn try_from(code: i8) -> Result<Self, Self::Error> {
-                $crate::Status::from_code(code.into())
-            }
-        }
     };
 }

@@ -6,6 +6,7 @@
 pub mod batch;
 pub mod cas;
 mod cause;
+mod coded;
 mod db;
 mod error;
 pub mod events;
@@ -21,6 +22,7 @@ mod sql;
 mod tx;
 
 pub use cause::Cause;
+pub use coded::Coded;
 pub use db::{Conn, Db};
 pub use error::{Error, Result};
 pub use sql::{Direction, Param, Sql, insert, sql, update_each};

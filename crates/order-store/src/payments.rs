@@ -17,7 +17,7 @@ pub struct Payment {
     pub id: PaymentId,
     pub order_sn: OrderSn,
     pub member_id: MemberId,
-    #[sqlx(try_from = "i8")]
+    #[sqlx(try_from = "crate::Coded<PaymentStatus>")]
     pub status: PaymentStatus,
     pub version: i64,
     pub channel: String,

@@ -22,7 +22,7 @@ pub struct Placement {
     pub member_id: MemberId,
     pub idempotency_key: IdempotencyKey,
     pub fingerprint: Vec<u8>,
-    #[sqlx(try_from = "i8")]
+    #[sqlx(try_from = "crate::Coded<PlacementStatus>")]
     pub status: PlacementStatus,
     pub version: i64,
     pub created_at: Timestamp,

@@ -16,7 +16,7 @@ pub struct Return {
     pub id: ReturnId,
     pub order_sn: OrderSn,
     pub member_id: MemberId,
-    #[sqlx(try_from = "i8")]
+    #[sqlx(try_from = "crate::Coded<ReturnStatus>")]
     pub status: ReturnStatus,
     pub version: i64,
     #[sqlx(json)]

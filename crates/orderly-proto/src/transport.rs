@@ -2,9 +2,9 @@
 
 use std::error::Error as _;
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use aws_lc_rs::constant_time::verify_slices_are_equal;
@@ -58,8 +58,6 @@ pub async fn serve(
     let incoming = TcpIncoming::bind(address).with_context(|| format!("cannot listen on {address}"))?;
     runtime.set_ready(address);
     Server::builder()
-        // Callers then reconnect now and again, which spreads them over new replicas.
-        .max_connection_age(Duration::from_secs(60))
         .trace_fn(|request| {
             let span = tracing::info_span!("grpc", otel.name = request.uri().path(), trace_id = tracing::field::Empty);
             telemetry::continue_trace(
@@ -105,25 +103,42 @@ fn to_status(error: Error) -> Status {
 #[derive(Clone)]
 pub struct Peer {
     name: &'static str,
-    channels: Arc<[Channel]>,
+    lines: Arc<[Line]>,
     turn: Arc<AtomicUsize>,
     authorization: AsciiMetadataValue,
 }
 
+/// A connection that is replaced every minute, so that new replicas get their share. The old one lives on
+/// until its calls end. A server that retired connections itself would fail the calls just being sent.
+struct Line {
+    endpoint: Endpoint,
+    current: Mutex<(Channel, Instant)>,
+}
+
+impl Line {
+    fn new(endpoint: &Endpoint) -> Self {
+        let endpoint = endpoint.clone().connect_timeout(Duration::from_secs(1));
+        let endpoint =
+            endpoint.http2_keep_alive_interval(Duration::from_secs(5)).keep_alive_timeout(Duration::from_secs(5));
+        Self { current: Mutex::new((endpoint.connect_lazy(), Instant::now())), endpoint }
+    }
+
+    fn channel(&self) -> Channel {
+        let mut current = self.current.lock().expect("no panic under this lock");
+        if current.1.elapsed() > Duration::from_secs(60) {
+            *current = (self.endpoint.connect_lazy(), Instant::now());
+        }
+        current.0.clone()
+    }
+}
+
 impl Peer {
     pub fn new(name: &'static str, endpoints: &[Endpoint], secrets: &InternalSecrets) -> anyhow::Result<Self> {
-        let connect = |endpoint: &Endpoint| {
-            let endpoint = endpoint.clone().connect_timeout(Duration::from_secs(1));
-            endpoint
-                .http2_keep_alive_interval(Duration::from_secs(5))
-                .keep_alive_timeout(Duration::from_secs(5))
-                .connect_lazy()
-        };
         // A connection sticks to one replica behind a load balancer, so even one address gets several.
-        let channels = endpoints.iter().cycle().take(endpoints.len().max(4)).map(connect).collect();
+        let lines = endpoints.iter().cycle().take(endpoints.len().max(4)).map(Line::new).collect();
         let mut authorization = secrets.headers()?.swap_remove(0);
         authorization.set_sensitive(true);
-        Ok(Self { name, channels, turn: Arc::default(), authorization })
+        Ok(Self { name, lines, turn: Arc::default(), authorization })
     }
 
     pub(crate) async fn call<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Result<Response<R>, Status>>>(
@@ -135,10 +150,10 @@ impl Peer {
     ) -> Result<A> {
         let (first, patience) = (self.turn.fetch_add(1, Ordering::Relaxed), Duration::from_secs(seconds));
         let attempts = async {
-            let mut channels = self.channels.iter().cycle().skip(first % self.channels.len());
-            let mut left = self.channels.len();
+            let mut lines = self.lines.iter().cycle().skip(first % self.lines.len());
+            let mut left = self.lines.len();
             loop {
-                let channel = channels.next().expect("at least one channel").clone();
+                let channel = lines.next().expect("at least one line").channel();
                 left -= 1;
                 match send(channel, self.request(message.to_wire(), cause, patience)).await {
                     // Only a call that was never sent may go elsewhere: any other may have had its effect.

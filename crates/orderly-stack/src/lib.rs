@@ -13,10 +13,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use ports::free_port;
+pub use process::run;
 pub use secrets::{Secrets, random_hex};
 pub use servers::{Kind, Servers, Urls};
 pub use shop::{Plan, Replica, Service, Shop};
-pub use source::{conda_environment, run};
+pub use source::conda_environment;
 
 /// The checkout.
 pub fn root() -> &'static Path {

@@ -14,9 +14,12 @@ use testcontainers::runners::AsyncRunner;
 use testcontainers::{ContainerAsync, GenericImage, ImageExt};
 use tokio::process::Command;
 
-use crate::process::Process;
+use crate::process::{Process, log_to};
 use crate::source::{Source, digest, succeeds};
 use crate::{free_port, root, wait_for};
+
+/// Far from UTC on purpose, so that any use of local time shows.
+const ODD_ZONE: &str = "--default-time-zone=+10:00";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -153,7 +156,7 @@ impl Servers {
         let ((program, inner_port, data), password) = (kind.facts(), self.urls.password.as_str());
         let (port, name) = (self.urls.port(kind), self.name(kind));
         let (arguments, variables) = match kind {
-            Kind::MySql => (vec![program, "--max-connections=1000"], vec![("MYSQL_ROOT_PASSWORD", password)]),
+            Kind::MySql => (vec![program, "--max-connections=1000", ODD_ZONE], vec![("MYSQL_ROOT_PASSWORD", password)]),
             Kind::Redis => (vec![program, "--save", "", "--requirepass", password], vec![]),
             Kind::RabbitMq => {
                 let account = [("RABBITMQ_DEFAULT_USER", "orderly"), ("RABBITMQ_DEFAULT_PASS", password)];
@@ -166,7 +169,7 @@ impl Servers {
             command.env("PATH", format!("{}/bin:{}", prefix.display(), std::env::var("PATH")?));
             command.env("BIND", "127.0.0.1").env("PORT", port.to_string()).env("DATA", self.folder.join(program));
             command.env("RABBITMQ_DIST_PORT", free_port().to_string()).env("ERL_EPMD_PORT", free_port().to_string());
-            Running::Process(Process::spawn(&mut command, &self.log(kind))?)
+            Running::Process(Process::spawn(log_to(&mut command, &self.log(kind))?, true)?)
         } else {
             succeeds("docker", &["rm", "--force", &name]).await;
             let (image, tag) = self.source.image(kind);

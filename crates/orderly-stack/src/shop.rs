@@ -11,7 +11,7 @@ use tokio::process::Command;
 
 use crate::api::Api;
 use crate::ports::is_free;
-use crate::process::Process;
+use crate::process::{Process, log_to};
 use crate::{Secrets, Urls, free_port, target, wait_for};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,7 +189,7 @@ impl Shop {
                 let replica = &mut self.replicas[index];
                 command.arg("serve").env("ORDERLY_LISTEN", format!("127.0.0.1:{}", replica.port));
                 command.env("ORDERLY_OPS_LISTEN", format!("127.0.0.1:{}", replica.ops_port));
-                replica.process = Some(Process::spawn(&mut command, &replica.log)?);
+                replica.process = Some(Process::spawn(log_to(&mut command, &replica.log)?, false)?);
                 revived.push(replica.service);
             }
         }

@@ -4,10 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use tokio::process::Command;
 
-use crate::{Kind, root, target};
+use crate::{Kind, root, run, target};
 
 const SERVER_PACKAGES: [&str; 3] = ["mysql-server=9.6", "redis-server=8.8", "rabbitmq-server=4.2"];
 const BASE_PACKAGES: [&str; 5] = ["bash", "coreutils", "sed", "grep", "sysroot_linux-64>=2.28"];
@@ -59,14 +59,6 @@ pub(crate) async fn succeeds(program: &str, arguments: &[&str]) -> bool {
     let mut command = Command::new(program);
     let status = command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).status().await;
     status.is_ok_and(|status| status.success())
-}
-
-/// Runs a command to its end, with its output shown.
-pub async fn run(command: &mut Command) -> anyhow::Result<()> {
-    let name = command.as_std().get_program().display().to_string();
-    let status = command.kill_on_drop(true).status().await.with_context(|| format!("cannot start {name}"))?;
-    ensure!(status.success(), "{name} failed: {status}");
-    Ok(())
 }
 
 pub(crate) fn digest(value: impl Hash) -> String {

@@ -112,5 +112,6 @@ async fn points_of_orders(conn: &mut Conn, from: &str, findings: &mut Findings) 
         findings.expect("points_of_order", sn, holding.points_earned - holding.points_spent, found);
     }
     findings.count("reservations", page.len());
-    Ok(page.last().map(|last| last.order_sn.successor()))
+    // On a busy shop there is always one more, so a page that is not full is the last.
+    Ok(page.get(PAGE as usize - 1).map(|last| last.order_sn.successor()))
 }

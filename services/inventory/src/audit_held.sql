@@ -8,8 +8,8 @@ SELECT
 FROM (
     SELECT
         l.sku, l.quantity, r.status, l.sale = s.sale_starts_at AS in_sale,
-        COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku), '.refunded')) AS SIGNED), 0) AS refunded,
-        COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku), '.restocked')) AS SIGNED), 0) AS restocked
+        COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.refunded')) AS SIGNED), 0) AS refunded,
+        COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.restocked')) AS SIGNED), 0) AS restocked
     FROM skus s
     STRAIGHT_JOIN reservation_lines l ON l.sku = s.sku
     STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn

@@ -16,7 +16,7 @@ use crate::holding::Holding;
 pub struct Reservation {
     pub order_sn: OrderSn,
     pub member_id: MemberId,
-    #[sqlx(try_from = "i8")]
+    #[sqlx(try_from = "order_store::Coded<ReservationStatus>")]
     pub status: ReservationStatus,
     pub version: i64,
     /// Absent on a marker.

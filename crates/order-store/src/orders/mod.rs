@@ -22,7 +22,7 @@ use crate::{Conn, Json, Result, Tx, sql, versioned};
 pub struct Order {
     pub sn: OrderSn,
     pub member_id: MemberId,
-    #[sqlx(try_from = "i8")]
+    #[sqlx(try_from = "crate::Coded<OrderStatus>")]
     pub status: OrderStatus,
     pub version: i64,
     pub currency: Currency,

@@ -38,7 +38,7 @@ pub struct Refund {
     pub id: RefundId,
     pub order_sn: OrderSn,
     pub member_id: MemberId,
-    #[sqlx(try_from = "i8")]
+    #[sqlx(try_from = "crate::Coded<RefundStatus>")]
     pub status: RefundStatus,
     pub version: i64,
     /// Absent, as are payment and channel, if the order cost nothing.

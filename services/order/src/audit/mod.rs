@@ -8,7 +8,8 @@ mod reservations;
 
 use std::collections::BTreeMap;
 
-use order_store::{Cause, Db, Result};
+use order_store::{Cause, Db, Result, sql};
+use order_types::OrderSn;
 use orderly_proto::common::{Empty, Violation};
 use orderly_proto::inventory::InventoryClient;
 use serde::Serialize;
@@ -25,9 +26,12 @@ pub struct AuditReport {
 pub async fn run(db: &Db, inventory: &InventoryClient) -> Result<AuditReport> {
     let mut findings = inventory.audit(&Empty {}, &Cause::system()).await?;
     let mut conn = db.conn().await?.patient();
-    let mut from = Some(String::new());
-    while let Some(start) = from {
-        let page = page::Page::read(&mut conn, start).await?;
+    // Orders numbered after the audit began are left for the next one, or on a busy shop it would never end.
+    let newest: Option<OrderSn> = sql("SELECT MAX(sn) FROM orders").scalar(&mut conn).await?;
+    let end = newest.into_iter().fold(OrderSn::generate(), Ord::max).successor();
+    let mut from = String::new();
+    while from < end {
+        let page = page::Page::read(&mut conn, from, &end).await?;
         books::check(&page, &mut findings);
         reservations::check(&mut conn, inventory, &page, &mut findings).await?;
         from = page.range.until;

@@ -15,8 +15,8 @@ const ORDERS: u64 = 500;
 
 pub struct Range {
     pub from: String,
-    /// Excluded. The last page has no end.
-    pub until: Option<String>,
+    /// Excluded.
+    pub until: String,
 }
 
 #[derive(Default)]
@@ -59,29 +59,26 @@ pub struct Page {
 
 impl Range {
     pub fn contains(&self, sn: &OrderSn) -> bool {
-        self.until.as_deref().is_none_or(|until| sn.as_str() < until)
+        *sn.as_str() < *self.until
     }
 
     fn select(&self, start: &'static str, column: &'static str) -> Sql {
-        let query = sql(start).push(" WHERE ").push(column).push(" >= ?").bind(&self.from);
-        match &self.until {
-            Some(until) => query.push(" AND ").push(column).push(" < ?").bind(until),
-            None => query,
-        }
+        let query = sql(start).push(" WHERE ").push(column).push(" >= ? AND ").push(column).push(" < ?");
+        query.bind(&self.from).bind(&self.until)
     }
 }
 
 impl Page {
-    pub async fn read(conn: &mut Conn, from: String) -> Result<Self> {
+    pub async fn read(conn: &mut Conn, from: String, end: &str) -> Result<Self> {
         conn.snapshot().await?;
         let next = sql("SELECT sn FROM orders WHERE sn >= ? ORDER BY sn LIMIT 1 OFFSET ?").bind(&from).bind(ORDERS);
-        let until = next.scalars(conn).await?.pop();
+        let until = next.scalars(conn).await?.into_iter().fold(end.to_owned(), Ord::min);
         Self::read_range(conn, Range { from, until }).await
     }
 
     pub async fn read_one(conn: &mut Conn, sn: &OrderSn) -> Result<Self> {
         conn.snapshot().await?;
-        Self::read_range(conn, Range { from: sn.to_string(), until: Some(sn.successor()) }).await
+        Self::read_range(conn, Range { from: sn.to_string(), until: sn.successor() }).await
     }
 
     async fn read_range(conn: &mut Conn, range: Range) -> Result<Self> {

@@ -1,8 +1,7 @@
 //! An order's history: one entry for each version.
 
-use order_fsm::Status;
 use order_fsm::order::OrderStatus;
-use order_store::{Conn, Result, orders, sql};
+use order_store::{Coded, Conn, Result, orders, sql};
 use order_types::{MemberId, OrderSn, Timestamp};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -29,11 +28,12 @@ pub async fn history(conn: &mut Conn, sn: &OrderSn, owner: Option<&MemberId>) ->
     orders::load(conn, sn, owner).await?;
     let query =
         "SELECT version, event, from_status, to_status, actor, at FROM order_history WHERE order_sn = ? ORDER BY 1";
-    let rows: Vec<(i64, String, Option<i8>, i8, String, Timestamp)> = sql(query).bind(sn).all(conn).await?;
+    type Row = (i64, String, Option<Coded<OrderStatus>>, Coded<OrderStatus>, String, Timestamp);
+    let rows: Vec<Row> = sql(query).bind(sn).all(conn).await?;
     let mut items = Vec::new();
     for (version, event, from, to, actor, at) in rows {
         let actor = if owner.is_some() && actor.starts_with("staff:") { "staff".into() } else { actor };
-        let (from, to) = (from.map(OrderStatus::try_from).transpose()?, OrderStatus::from_code(to.into())?);
+        let (from, to) = (from.map(Into::into), to.into());
         items.push(HistoryEntry { version, event, from, to, actor, at });
     }
     Ok(History { items })

@@ -1,0 +1,68 @@
+//! Forcing races: hold a row, let the racers queue up behind it, and let go.
+
+use sqlx::{MySql, Transaction};
+
+use super::*;
+
+pub struct Gate {
+    pool: MySqlPool,
+    tx: Transaction<'static, MySql>,
+}
+
+impl Gate {
+    pub async fn hold(pool: &MySqlPool, statement: &str) -> Self {
+        let mut tx = pool.begin().await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut *tx).await.unwrap();
+        Self { pool: pool.clone(), tx }
+    }
+
+    /// Waits until at least this many transactions in the gate's database are blocked.
+    pub async fn until_waiting(&self, count: i64) {
+        let waiting = "SELECT COUNT(DISTINCT engine_transaction_id) FROM performance_schema.data_locks \
+                       WHERE object_schema = DATABASE() AND lock_status = 'WAITING'";
+        until(true, async || number(&self.pool, waiting).await >= count).await;
+    }
+
+    pub async fn open(self) {
+        self.tx.rollback().await.unwrap();
+    }
+
+    /// Runs `racers`, and opens once `count` of them are blocked.
+    pub async fn open_for<T>(self, count: i64, racers: impl Future<Output = T>) -> T {
+        let opening = async {
+            self.until_waiting(count).await;
+            self.open().await;
+        };
+        tokio::join!(racers, opening).0
+    }
+}
+
+impl TestShop {
+    pub async fn hold_sku(&self, sku: &str) -> Gate {
+        Gate::hold(&self.inventory_db, &format!("SELECT * FROM skus WHERE sku = '{sku}' FOR UPDATE")).await
+    }
+
+    pub async fn hold_order(&self, order: &Value) -> Gate {
+        Gate::hold(&self.orders_db, &format!("SELECT * FROM orders WHERE sn = '{}' FOR UPDATE", text(order, "sn")))
+            .await
+    }
+
+    /// Stalls `winner` after its CAS and before its commit, by taking the place of its history row.
+    /// `loser` then starts from the old version and blocks on the order.
+    pub async fn race(
+        &self,
+        order: &Value,
+        winner: impl Future<Output = Reply>,
+        loser: impl Future<Output = Reply>,
+    ) -> (Reply, Reply) {
+        let next = self.order(order).await["version"].as_i64().unwrap() + 1;
+        let row =
+            format!("INSERT INTO order_history VALUES ('{}', {next}, '', '', 0, 0, '', NOW())", text(order, "sn"));
+        let gate = Gate::hold(&self.orders_db, &row).await;
+        let second = async {
+            gate.until_waiting(1).await;
+            gate.open_for(2, loser).await
+        };
+        tokio::join!(winner, second)
+    }
+}

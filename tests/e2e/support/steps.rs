@@ -1,0 +1,189 @@
+//! Steps that many tests take.
+
+use super::*;
+
+pub fn mine(order: &Value, rest: &str) -> String {
+    format!("/v1/orders/{}{rest}", text(order, "sn"))
+}
+
+pub fn theirs(order: &Value, rest: &str) -> String {
+    format!("/v1/admin/orders/{}{rest}", text(order, "sn"))
+}
+
+pub fn parcel() -> Value {
+    json!({ "carrier": "SF", "tracking_number": "SF100" })
+}
+
+pub fn units(sku: &str, quantity: i64) -> Value {
+    json!([{ "sku": sku, "quantity": quantity }])
+}
+
+impl TestShop {
+    pub fn member(&self, id: &str) -> Api {
+        self.anyone.with_token(self.stack.plan.secrets.token(id, &[]))
+    }
+
+    pub fn owner(&self, order: &Value) -> Api {
+        self.member(text(order, "member_id"))
+    }
+
+    pub async fn sku(&self, sku: &str, price: i64, stock: i64) {
+        self.sku_with(sku, price, stock, json!({})).await;
+    }
+
+    pub async fn sku_with(&self, sku: &str, price: i64, stock: i64, terms: Value) {
+        self.admin
+            .stock(sku, &with(json!({ "name": format!("The {sku}"), "price": price }), terms), stock)
+            .await
+            .unwrap();
+    }
+
+    pub async fn coupon(&self, terms: Value) {
+        self.admin.post("/v1/admin/coupons", &terms).await.is(201);
+    }
+
+    pub async fn grant_points(&self, delta: i64) {
+        self.admin.post("/v1/admin/members/ann/points", &json!({ "delta": delta })).await.is(200);
+    }
+
+    pub async fn points(&self) -> Value {
+        self.ann.get("/v1/me/points").await.is(200)["balance"].take()
+    }
+
+    /// Available, reserved and sold.
+    pub async fn stock(&self, sku: &str) -> [i64; 3] {
+        let sku = self.admin.get(&format!("/v1/admin/skus/{sku}")).await.is(200);
+        ["available", "reserved", "sold"].map(|field| sku[field].as_i64().unwrap())
+    }
+
+    pub async fn until_stock(&self, sku: &str, expected: [i64; 3]) {
+        until(expected, async || self.stock(sku).await).await;
+    }
+
+    pub async fn place(&self, lines: &[(&str, i64)]) -> Value {
+        self.ann.post("/v1/orders", &cart(lines)).await.is(201)
+    }
+
+    pub async fn try_place(&self, lines: &[(&str, i64)], more: Value) -> Reply {
+        self.ann.post("/v1/orders", &with(cart(lines), more)).await
+    }
+
+    pub async fn order(&self, order: &Value) -> Value {
+        self.admin.get(&theirs(order, "")).await.is(200)
+    }
+
+    pub async fn until_status(&self, order: &Value, status: &str) {
+        until(status, async || self.order(order).await["status"].take()).await;
+    }
+
+    /// The items of one of an order's lists.
+    pub async fn list(&self, order: &Value, name: &str) -> Value {
+        self.admin.get(&theirs(order, &format!("/{name}"))).await.is(200)["items"].take()
+    }
+
+    pub async fn events_of(&self, order: &Value) -> Value {
+        column(&self.list(order, "history").await, "event")
+    }
+
+    /// Waits until the order's refunds, oldest first, have all succeeded with these amounts and reasons.
+    pub async fn until_refunded(&self, order: &Value, expected: &[(i64, &str)]) {
+        let expected: Vec<_> =
+            expected.iter().rev().map(|(amount, reason)| json!([amount, reason, "succeeded"])).collect();
+        until(expected, async || {
+            let refunds = self.list(order, "refunds").await;
+            refunds
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| json!([it["amount"], it["reason"], it["status"]]))
+                .collect::<Vec<_>>()
+        })
+        .await;
+    }
+
+    pub async fn start_payment(&self, order: &Value) -> Value {
+        self.owner(order).post(&mine(order, "/payments"), &json!({ "channel": "sandbox" })).await.is(201)
+    }
+
+    pub async fn callback(&self, notice: &Value) -> Reply {
+        self.anyone.sandbox_callback(&self.stack.plan.secrets, notice).await
+    }
+
+    /// Returns the notice that paid the order.
+    pub async fn pay(&self, order: &Value) -> Value {
+        let notice = paid_notice(&self.start_payment(order).await);
+        self.callback(&notice).await.is(200);
+        notice
+    }
+
+    pub async fn paid(&self, lines: &[(&str, i64)]) -> Value {
+        let order = self.place(lines).await;
+        self.pay(&order).await;
+        order
+    }
+
+    pub async fn cancel(&self, order: &Value) -> Reply {
+        self.owner(order).act(&mine(order, "/cancel")).await
+    }
+
+    pub async fn ship(&self, order: &Value) {
+        self.admin.post(&theirs(order, "/ship"), &parcel()).await.is(200);
+    }
+
+    /// Takes a paid order to completion.
+    pub async fn deliver(&self, order: &Value) {
+        self.ship(order).await;
+        self.owner(order).act(&mine(order, "/confirm-receipt")).await.is(200);
+    }
+
+    pub async fn refund(&self, order: &Value, body: Value) -> Reply {
+        self.admin.post(&theirs(order, "/refunds"), &body).await
+    }
+
+    /// Moves an order's deadline into the past.
+    pub async fn expire(&self, order: &Value) {
+        let update = format!("UPDATE orders SET due_at = UTC_TIMESTAMP(3) WHERE sn = '{}'", text(order, "sn"));
+        execute(&self.orders_db, &update).await;
+    }
+
+    pub async fn audit(&self) -> Value {
+        self.admin.get("/v1/admin/audit").await.is(200)
+    }
+
+    /// Lets the background pass run, and checks that the books then balance with nothing left in flight.
+    pub async fn assert_balanced(&self) {
+        until(0, async || {
+            execute(&self.orders_db, "UPDATE unsettled SET created_at = '2000-01-01'").await;
+            let audit = self.audit().await;
+            assert_eq!(audit["violations"], json!([]));
+            audit["checked"]["in_flight"].clone()
+        })
+        .await;
+    }
+
+    /// The value of one series of a service's metrics.
+    pub async fn metric(&self, service: Service, series: &str) -> Option<f64> {
+        self.ops(service)
+            .get("/metrics")
+            .await
+            .is(200)
+            .as_str()?
+            .lines()
+            .find_map(|line| line.strip_prefix(series)?.trim().parse().ok())
+    }
+
+    pub fn ops(&self, service: Service) -> Api {
+        let replica = self.stack.replicas.iter().find(|replica| replica.service == service).unwrap();
+        Api::new(format!("http://127.0.0.1:{}", replica.ops_port))
+    }
+
+    pub fn log(&self, service: Service) -> String {
+        std::fs::read_to_string(&self.stack.replicas.iter().find(|replica| replica.service == service).unwrap().log)
+            .unwrap()
+    }
+
+    pub async fn revive(&mut self) {
+        self.stack.revive().unwrap();
+        self.stack.ready().await.unwrap();
+    }
+}
