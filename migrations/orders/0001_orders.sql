@@ -163,6 +163,7 @@ CREATE TABLE IF NOT EXISTS refunds (
     attempt           BIGINT       NOT NULL DEFAULT 0 COMMENT 'how often an operator retried it',
     tries             BIGINT       NOT NULL DEFAULT 0 COMMENT 'calls to the channel in this attempt',
     due_at            DATETIME(3),
+    sent_at           DATETIME(3)  COMMENT 'when it was last sent to the channel',
     provider_id       VARCHAR(255),
     failure           VARCHAR(500),
     offline_reference VARCHAR(500),
@@ -173,6 +174,7 @@ CREATE TABLE IF NOT EXISTS refunds (
     KEY by_status (status, created_at),
     KEY by_creation (created_at),
     KEY by_due (channel, due_at),
+    KEY by_sending (channel, sent_at),
     KEY by_time (refunded_at)
 ) COLLATE utf8mb4_0900_bin;
 
@@ -228,4 +230,44 @@ CREATE TABLE IF NOT EXISTS staff_actions (
     subject VARCHAR(255) NOT NULL,
     at      DATETIME(3)  NOT NULL,
     KEY by_time (at)
+) COLLATE utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS order_notes (
+    id         VARCHAR(30)  NOT NULL PRIMARY KEY,
+    order_sn   VARCHAR(30)  NOT NULL,
+    member_id  VARCHAR(255) NOT NULL,
+    text       VARCHAR(500) NOT NULL,
+    actor      VARCHAR(300) NOT NULL,
+    created_at DATETIME(3)  NOT NULL,
+    KEY by_order (order_sn, created_at)
+) COLLATE utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS webhooks (
+    id              VARCHAR(30)  NOT NULL PRIMARY KEY,
+    url             VARCHAR(500) NOT NULL,
+    events          TEXT         NOT NULL COMMENT 'JSON: event types',
+    secret          VARCHAR(64)  NOT NULL,
+    previous_secret VARCHAR(64),
+    rotated_at      DATETIME(3),
+    created_at      DATETIME(3)  NOT NULL
+) COLLATE utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS webhook_deliveries (
+    id           VARCHAR(30)  NOT NULL PRIMARY KEY,
+    webhook_id   VARCHAR(30)  NOT NULL,
+    event_id     CHAR(36)     NOT NULL,
+    event_type   VARCHAR(64)  NOT NULL,
+    order_sn     VARCHAR(30)  NOT NULL,
+    member_id    VARCHAR(255) NOT NULL,
+    body         MEDIUMTEXT   NOT NULL,
+    status       TINYINT      NOT NULL,
+    attempts     BIGINT       NOT NULL DEFAULT 0,
+    due_at       DATETIME(3),
+    last_outcome VARCHAR(500),
+    last_at      DATETIME(3),
+    created_at   DATETIME(3)  NOT NULL,
+    UNIQUE KEY by_event (webhook_id, event_id),
+    KEY by_due (webhook_id, due_at),
+    KEY by_webhook (webhook_id, created_at),
+    KEY by_status (status, created_at)
 ) COLLATE utf8mb4_0900_bin;

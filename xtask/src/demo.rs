@@ -93,7 +93,7 @@ impl Demo {
             return Ok(());
         }
         let refund = wait_for(Duration::from_secs(10), || async {
-            let refund = self.member.get(&format!("{path}/refunds")).await.expect(200)?["items"][0].take();
+            let refund = self.member.get(&format!("{path}/refunds")).await.expect(200)?["items"][0].clone();
             ensure!(refund["status"] == "succeeded", "the refund is {refund}");
             Ok(refund)
         });

@@ -1,6 +1,8 @@
 //! Chores: `cargo xtask <command>`.
 
+mod bench;
 mod cargo;
+mod chaos;
 mod demo;
 mod dev;
 mod seed;
@@ -23,6 +25,10 @@ enum Command {
     Test(test::Options),
     /// Tell the story of one order, and of a race, against the running `dev` shop
     Demo,
+    /// Run a workload under faults, then check every promise
+    Chaos(chaos::Options),
+    /// Measure optimised builds against bare SQL
+    Bench(bench::Options),
 }
 
 #[tokio::main]
@@ -31,6 +37,8 @@ async fn main() -> ExitCode {
         Command::Dev(options) => dev::run(options).await,
         Command::Test(options) => test::run(options).await,
         Command::Demo => demo::run().await,
+        Command::Bench(options) => bench::run(options).await,
+        Command::Chaos(options) => chaos::run(options).await,
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -59,6 +59,7 @@ fn every_status_of_every_table_is_reachable() {
         assert_eq!(reached.len(), S::ALL.len(), "{}", S::SUBJECT);
     }
     check::<OrderStatus>();
+    check::<crate::delivery::DeliveryStatus>();
     check::<payment::PaymentStatus>();
     check::<placement::PlacementStatus>();
     check::<refund::RefundStatus>();

@@ -72,6 +72,17 @@ pub trait Announced: Versioned {
     fn details(&self) -> Value;
 }
 
+/// An event that waits for the relay.
+#[derive(sqlx::FromRow)]
+pub struct OutboxRow {
+    pub id: i64,
+    pub order_sn: OrderSn,
+    pub member_id: MemberId,
+    pub event_type: String,
+    pub body: String,
+    pub created_at: Timestamp,
+}
+
 struct Event {
     order_sn: OrderSn,
     member_id: MemberId,

@@ -3,6 +3,7 @@
 //! [`cas`] is the heart of the crate. [`Db`], [`sql()`], [`batch`] and [`keys`] serve either database;
 //! the other modules are the write side of the orders database.
 
+pub mod actions;
 pub mod batch;
 pub mod cas;
 mod cause;

@@ -9,7 +9,7 @@ use order_types::Timestamp;
 use sqlx::Row;
 
 use crate::events::Records;
-use crate::{Cause, Conn, Db, Error, Result, sql};
+use crate::{Conn, Db, Error, Result};
 
 const ATTEMPTS_MAX: u64 = 20;
 
@@ -63,12 +63,6 @@ impl Tx {
     /// The database's clock when the transaction began. Every deadline is set and checked by it.
     pub fn now(&self) -> Timestamp {
         self.now
-    }
-
-    /// Notes a write by staff that leaves no other trace of its actor.
-    pub async fn note_action(&mut self, cause: &Cause, action: &str, subject: &str) -> Result<()> {
-        let note = sql("INSERT INTO staff_actions (actor, action, subject, at) VALUES (?, ?, ?, ?)");
-        note.bind(&cause.actor).bind(action).bind(subject).bind(self.now).run(self).await.map(drop)
     }
 
     pub async fn commit(mut self) -> Result<()> {

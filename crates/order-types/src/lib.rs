@@ -10,10 +10,10 @@ mod text;
 mod time;
 
 pub use address::{Address, Shipment};
-pub use ids::{OrderSn, PaymentId, ReceiptId, RefundId, ReturnId};
+pub use ids::{DeliveryId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, WebhookId};
 pub use money::{Currency, Money};
 pub use numbers::{Bounded, Count, Delta, LINES_MAX, Percent, Quantity, Seconds, Units, merge_lines};
 pub use page::{Cursor, Limit, Page, Paging};
 pub use refusal::{Code, Refusal};
 pub use text::{Country, CouponCode, IdempotencyKey, Label, MemberId, Sku, Text};
-pub use time::Timestamp;
+pub use time::{Day, Timestamp};

@@ -53,6 +53,26 @@ impl Money {
         amounts.into_iter().try_fold(Self::ZERO, Self::plus)
     }
 
+    /// The amount in major units, as people write it: `19.90` for 1990 with an exponent of 2.
+    pub fn to_decimal(self, exponent: u32) -> String {
+        let (scale, width) = (10_i64.pow(exponent), exponent as usize);
+        if exponent == 0 { self.to_string() } else { format!("{}.{:0width$}", self.0 / scale, self.0 % scale) }
+    }
+
+    /// Reads digits with an optional decimal point. An amount finer than the minor unit is refused, never rounded.
+    pub fn from_decimal(text: &str, exponent: u32) -> Result<Self, Refusal> {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        if whole.len() + fraction.len() == 0 || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+        {
+            return Err(Refusal::invalid(format!("`{text}` is not an amount like 19.90")));
+        }
+        let (fraction, width) = (fraction.trim_end_matches('0'), exponent as usize);
+        if fraction.len() > width {
+            return Err(Refusal::invalid(format!("`{text}` has more than the currency's {exponent} decimals")));
+        }
+        Self::in_range(format!("0{whole}{fraction:0<width$}").parse().ok())
+    }
+
     fn in_range(amount: Option<i64>) -> Result<Self, Refusal> {
         let amount = amount.filter(|amount| (0..=SAFE_MAX).contains(amount));
         amount.map(Self).ok_or_else(|| Refusal::invalid(format!("an amount is outside the range 0 to {SAFE_MAX}")))
@@ -85,11 +105,28 @@ impl Currency {
     pub fn exponent(&self) -> Option<u32> {
         iso_currency::Currency::from_code(&self.0)?.exponent().map(u32::from)
     }
+
+    /// The sign that people write beside an amount, such as `¥`.
+    pub fn symbol(&self) -> String {
+        iso_currency::Currency::from_code(&self.0).map_or_else(|| self.0.clone(), |currency| currency.symbol().symbol)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn decimals_follow_the_currencys_exponent_and_are_never_rounded() {
+        for (text, exponent, amount) in [("19.90", 2, 1990), ("0.05", 2, 5), ("1000", 0, 1000), ("1.005", 3, 1005)] {
+            assert_eq!(Money::from_decimal(text, exponent), Ok(Money(amount)));
+            assert_eq!(Money(amount).to_decimal(exponent), text);
+        }
+        assert_eq!(Money::from_decimal("19.9000", 2), Ok(Money(1990)));
+        for text in ["", ".", "19.999", "-1", "+1", "1e3", "1.2.3", "99999999999999999999"] {
+            assert!(Money::from_decimal(text, 2).is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn arithmetic_refuses_to_leave_the_range() {

@@ -1,8 +1,8 @@
-//! Instants, in UTC and to the millisecond, as MySQL stores them.
+//! Instants, in UTC and to the millisecond as MySQL stores them, and calendar days.
 
 use std::time::Duration;
 
-use chrono::{DateTime, Datelike, SecondsFormat, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, SecondsFormat, TimeZone, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
@@ -17,7 +17,10 @@ use crate::Refusal;
 pub struct Timestamp(DateTime<Utc>);
 
 impl Timestamp {
-    pub const EPOCH: Self = Self(DateTime::UNIX_EPOCH);
+    /// This machine's clock, for talking to others. Deadlines go by the database's.
+    pub fn now() -> Self {
+        Self::from_millis(Utc::now().timestamp_millis()).expect("the clock is set")
+    }
 
     pub fn from_millis(millis: i64) -> Result<Self, Refusal> {
         let time = DateTime::from_timestamp_millis(millis).filter(|time| (1000..=9999).contains(&time.year()));
@@ -74,5 +77,46 @@ impl From<Timestamp> for String {
 impl std::fmt::Display for Timestamp {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&String::from(*self))
+    }
+}
+
+/// A calendar day, such as 2030-01-31, in whatever zone its use names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schema(value_type = String, format = Date)]
+pub struct Day(pub NaiveDate);
+
+impl Day {
+    pub fn plus(self, days: i64) -> Self {
+        Self(self.0 + chrono::Duration::days(days))
+    }
+
+    /// The day's first instant in a zone. Where clocks jump over midnight, that is the hour after.
+    pub fn start_in(self, zone: &impl TimeZone) -> Timestamp {
+        let start = (0..24).find_map(|hour| zone.from_local_datetime(&self.0.and_hms_opt(hour, 0, 0)?).earliest());
+        start.map_or_else(|| self.plus(1).start_in(zone), |start| Timestamp(start.to_utc()))
+    }
+}
+
+impl std::str::FromStr for Day {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let day = text.parse::<NaiveDate>().ok().filter(|day| (1970..9999).contains(&day.year()));
+        day.map(Self).ok_or_else(|| Refusal::invalid("expected a date like 2030-01-31, from 1970 on"))
+    }
+}
+
+impl TryFrom<String> for Day {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        text.parse()
+    }
+}
+
+impl From<Day> for String {
+    fn from(day: Day) -> String {
+        day.0.to_string()
     }
 }

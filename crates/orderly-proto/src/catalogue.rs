@@ -85,6 +85,31 @@ messages! {
 
     struct AdjustStock { keyed: Keyed, sku: Sku, adjustment: Adjustment }
 
+    #[derive(Serialize, Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct ShelfCount {
+        /// Every unit on the shelf, those that wait for payment or shipping included.
+        counted: Count,
+        reason: Option<Text>,
+    }
+
+    struct TakeStock { keyed: Keyed, sku: Sku, count: ShelfCount }
+
+    #[derive(Serialize, ToSchema)]
+    struct Stocktake {
+        sku: SkuView,
+        /// The change to `available`.
+        delta: i64,
+        /// Units that orders are waiting for and the shelf does not have.
+        shortfall: i64,
+    }
+
+    struct ImportRow { sku: Sku, name: Label, price: Money, stock: Count }
+    struct ImportSkus { rows: Vec<ImportRow>, dry_run: bool }
+
+    #[derive(Serialize, ToSchema)]
+    struct Imported { created: i64, updated: i64, items: Vec<SkuView> }
+
     struct LedgerFilter { sku: Sku, paging: Paging }
 
     #[derive(Serialize, ToSchema, sqlx::FromRow)]

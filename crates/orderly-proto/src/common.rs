@@ -3,11 +3,16 @@
 use std::collections::BTreeMap;
 
 use order_store::Error;
+use order_store::actions::StaffAction;
 use order_store::keys::Keyed;
-use order_types::{Code, Paging, Units};
+use order_types::{Code, Page, Paging, Units};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub type ActionPage = Page<StaffAction>;
+
+pair!(ActionPage { items, next_cursor });
+pair!(StaffAction { id, actor, action, subject, at });
 pair!(Keyed { caller, key, fingerprint });
 pair!(Units { sku, quantity });
 pair!(Paging { limit, cursor });

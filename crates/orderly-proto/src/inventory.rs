@@ -6,7 +6,7 @@ use order_pricing::{Amounts, Destination, Quote, QuotedLine, Refunded, RefundedU
 use order_types::{Count, CouponCode, MemberId, Money, OrderSn, Paging, Refusal, Sku, Units};
 
 use crate::catalogue::*;
-use crate::common::{Empty, Failure, Findings};
+use crate::common::{ActionPage, Empty, Failure, Findings};
 use crate::pb;
 use crate::promotions::*;
 use crate::wire::Wire;
@@ -27,6 +27,8 @@ service! {
     fn get_sku(SkuRef) -> SkuView, 5;
     fn list_skus(SkuFilter) -> SkuPage, 5;
     fn adjust_stock(AdjustStock) -> SkuView, 10;
+    fn take_stock(TakeStock) -> Stocktake, 10;
+    fn import_skus(ImportSkus) -> Imported, 300;
     fn list_adjustments(LedgerFilter) -> AdjustmentPage, 5;
     fn put_shipping(ShippingTable) -> ShippingTable, 10;
     fn get_shipping(Empty) -> ShippingTable, 5;
@@ -38,6 +40,8 @@ service! {
     fn adjust_points(AdjustPoints) -> Balance, 10;
     fn get_points(MemberRef) -> Balance, 5;
     fn list_point_entries(PointFilter) -> PointPage, 5;
+    fn erase_member(MemberRef) -> Empty, 10;
+    fn list_actions(Paging) -> ActionPage, 5;
 }
 
 pair!(Destination { country, region });

@@ -3,7 +3,7 @@
 use order_fsm::payment::PaymentStatus;
 use order_store::keys::Keyed;
 use order_store::payments::{Checkout, Payment};
-use order_types::{Currency, Label, Money, OrderSn, PaymentId, RefundId, Text, Timestamp, Units};
+use order_types::{Currency, Day, Label, Money, OrderSn, PaymentId, RefundId, Text, Timestamp, Units};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -19,6 +19,7 @@ service! {
     fn refund_close(OrderRef) -> Changed, 10;
     fn retry_refund(RefundRef) -> Changed, 10;
     fn settle_refund(SettleRefund) -> Changed, 10;
+    fn reconcile(Reconcile) -> Reconciliation, 600;
 }
 
 pair!(Checkout { kind, fields });
@@ -72,6 +73,53 @@ messages! {
     struct RefundRef { id: RefundId }
     struct SettleRefund { id: RefundId, reference: Label }
     struct Changed { changed: bool }
+
+    #[derive(Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    struct Reconcile {
+        channel: Label,
+        /// The provider's day: in UTC+8 for Alipay and WeChat Pay, otherwise in UTC.
+        date: Day,
+    }
+
+    #[derive(Serialize, ToSchema)]
+    struct Difference {
+        kind: DifferenceKind,
+        is_refund: bool,
+        order_sn: Option<OrderSn>,
+        /// Our payment or refund.
+        id: Option<String>,
+        provider_id: Option<String>,
+        /// What our records say, such as `19.90 CNY`.
+        ours: Option<String>,
+        theirs: Option<String>,
+    }
+
+    #[derive(Serialize, ToSchema)]
+    struct Reconciliation {
+        channel: String,
+        from: Timestamp,
+        until: Timestamp,
+        /// False for the sandbox, which has none to compare.
+        has_statement: bool,
+        /// Entries of the statement that agree with our records.
+        matched: i64,
+        differences: Vec<Difference>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DifferenceKind {
+    /// A payment that we had missed. It has now been recorded, as its callback would have been.
+    Recovered,
+    /// A refund of our payment that we did not make, such as one from the provider's dashboard.
+    MissingHere,
+    MissingAtProvider,
+    AmountDiffers,
+    StatusDiffers,
+    /// Another sale on the same account. It is left alone.
+    NotOurs,
 }
 
 impl From<Payment> for PaymentView {

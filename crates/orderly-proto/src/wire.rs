@@ -35,6 +35,7 @@ convert!(i64 as i64: Clone::clone, Ok);
 convert!(String as String: Clone::clone, Ok);
 convert!(BTreeMap<String, String> as BTreeMap<String, String>: Clone::clone, Ok);
 convert!(BTreeMap<String, i64> as BTreeMap<String, i64>: Clone::clone, Ok);
+convert!(Day as String: |day| (*day).into(), Day::try_from);
 convert!(Money as i64: |money| money.minor_units(), Money::try_from);
 convert!(Timestamp as i64: |time| time.millis(), Timestamp::from_millis);
 convert!(
@@ -42,7 +43,7 @@ convert!(
     as String: |text| text.clone().into(), Self::try_from
 );
 convert!(
-    Code, OrderStatus, PaymentStatus, ReservationStatus, CheckoutKind
+    Code, OrderStatus, PaymentStatus, ReservationStatus, CheckoutKind, crate::payment::DifferenceKind
     as String: |name| serde_plain::to_string(name).expect("a unit variant is a plain string"),
     |name: String| serde_plain::from_str(&name).map_err(|error| Refusal::invalid(error.to_string()))
 );

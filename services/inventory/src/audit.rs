@@ -69,7 +69,8 @@ async fn coupons(conn: &mut Conn, after: &str, findings: &mut Findings) -> Resul
                   GROUP BY member_id ORDER BY 1 DESC LIMIT 1) \
                  FROM coupons WHERE code > ? ORDER BY code LIMIT ?";
     let page = sql(query).bind(Released.code()).bind(Released.code()).bind(after).bind(PAGE);
-    let mut page: Vec<(String, i64, Option<i64>, Option<i64>, i64, Option<i64>)> = page.all(conn).await?;
+    type Row = (String, i64, Option<i64>, Option<i64>, i64, Option<i64>);
+    let mut page: Vec<Row> = page.all(conn).await?;
     for (code, used, total_limit, member_limit, held, most_by_one) in &page {
         findings.expect("coupon_used", code, held, used);
         for (kind, limit, count) in [

@@ -5,6 +5,7 @@ mod books;
 mod consumer;
 mod coupons;
 mod holding;
+mod import;
 mod points;
 mod reservations;
 mod reserve;

@@ -129,3 +129,7 @@ pub async fn ledger(conn: &mut Conn, PointFilter { member_id, paging }: &PointFi
     let position = |entry: &PointEntry| Cursor { at: entry.created_at, id: entry.id.clone() };
     sql(query).bind(member_id).page(conn, paging, ("created_at", "e.id", Direction::NewestFirst), position).await
 }
+
+pub async fn erase_reasons(conn: &mut Conn, member: &MemberId) -> Result<()> {
+    sql("UPDATE point_entries SET reason = NULL WHERE member_id = ?").bind(member).run(conn).await.map(drop)
+}

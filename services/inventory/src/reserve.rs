@@ -14,12 +14,15 @@ use crate::holding::Holding;
 use crate::reservations::{self, Reservation};
 use crate::{coupons, shipping};
 
+/// Units in a member's open orders, with the start of the sale that priced them.
+type Bought = (Option<Timestamp>, i64);
+
 /// Everything that decides a batch of carts, so that deciding needs no I/O.
 struct Desk {
     books: Books,
     rates: Vec<ShippingRate>,
-    /// Units in a member's open orders, by the sale that priced them. Read for limited SKUs only.
-    bought: HashMap<(Sku, MemberId), Vec<(Option<Timestamp>, i64)>>,
+    /// Read for limited SKUs only.
+    bought: HashMap<(Sku, MemberId), Vec<Bought>>,
     coupon_uses: HashMap<(CouponCode, MemberId), i64>,
     point_value: Money,
     now: Timestamp,

@@ -2,14 +2,14 @@
 
 use futures::FutureExt;
 use order_pricing::Quote;
-use order_store::{Cause, Db, Result};
+use order_store::{Cause, Db, Result, actions};
 use order_types::{Money, Paging};
 use orderly_proto::catalogue::*;
-use orderly_proto::common::{Empty, Findings};
+use orderly_proto::common::{ActionPage, Empty, Findings};
 use orderly_proto::inventory::*;
 use orderly_proto::promotions::*;
 
-use crate::{audit, coupons, points, reservations, reserve, settle, shipping, skus, stock};
+use crate::{audit, coupons, import, points, reservations, reserve, settle, shipping, skus, stock};
 
 pub struct Service {
     pub db: Db,
@@ -65,6 +65,22 @@ impl Inventory for Service {
 
     async fn adjust_stock(&self, adjust: AdjustStock, cause: Cause) -> Result<SkuView> {
         self.db.transact(|tx| stock::adjust(tx, &adjust, &cause).boxed()).await
+    }
+
+    async fn take_stock(&self, take: TakeStock, cause: Cause) -> Result<Stocktake> {
+        self.db.transact(|tx| stock::take(tx, &take, &cause).boxed()).await
+    }
+
+    async fn import_skus(&self, import: ImportSkus, cause: Cause) -> Result<Imported> {
+        self.db.transact(|tx| import::run(tx, &import, &cause).boxed()).await
+    }
+
+    async fn erase_member(&self, member: MemberRef, _: Cause) -> Result<Empty> {
+        points::erase_reasons(&mut self.db.conn().await?, &member.member_id).await.map(|()| Empty {})
+    }
+
+    async fn list_actions(&self, paging: Paging, _: Cause) -> Result<ActionPage> {
+        actions::list(&mut self.db.conn().await?, &paging).await
     }
 
     async fn list_adjustments(&self, filter: LedgerFilter, _: Cause) -> Result<AdjustmentPage> {

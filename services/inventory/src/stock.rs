@@ -1,8 +1,10 @@
 //! Stock coming in and going out by other ways than orders, and its ledger.
 
-use order_store::{Cause, Conn, Direction, Result, Tx, keys, sql};
+use order_store::{Cause, Conn, Direction, Error, Result, Tx, keys, sql};
 use order_types::{Code, Count, Cursor, Refusal, Text};
-use orderly_proto::catalogue::{AdjustStock, AdjustmentPage, AdjustmentView, LedgerFilter, SkuView};
+use orderly_proto::catalogue::{
+    AdjustStock, AdjustmentPage, AdjustmentView, LedgerFilter, SkuView, Stocktake, TakeStock,
+};
 
 use crate::skus::{self, SkuRow};
 
@@ -16,6 +18,22 @@ pub async fn adjust(
         post(tx, &row, adjustment.delta.get(), adjustment.reason.as_ref(), cause).await?;
     }
     skus::view(tx, sku).await
+}
+
+/// A sale moves units between available, reserved and unshipped, all of which are on the shelf. So whatever is
+/// sold between the count and this call, the count less the units that orders hold now is what is available.
+pub async fn take(tx: &mut Tx, TakeStock { keyed, sku, count }: &TakeStock, cause: &Cause) -> Result<Stocktake> {
+    let row = skus::lock(tx, sku).await?;
+    let free = count.counted.get() - row.reserved - row.unshipped;
+    let mut outcome = (free.max(0) - row.available, (-free).max(0));
+    match keys::claim(tx, keyed, &serde_json::json!(outcome).to_string()).await? {
+        Some(earlier) => outcome = serde_json::from_str(&earlier).map_err(Error::internal)?,
+        None => {
+            post(tx, &row, outcome.0, Some(&count.reason.clone().map_or_else(|| "stocktake".parse(), Ok)?), cause)
+                .await?
+        }
+    }
+    Ok(Stocktake { sku: skus::view(tx, sku).await?, delta: outcome.0, shortfall: outcome.1 })
 }
 
 /// Adds `delta` to the available units of a locked SKU.

@@ -9,8 +9,10 @@ use orderly_proto::payment::PaymentsClient;
 use orderly_runtime::Runtime;
 
 use crate::http::{RateLimit, Tokens};
+use crate::live::Watchers;
 use crate::placement::{Placer, SoldOut};
 use crate::settings::{Rules, Settings};
+use crate::webhooks::Courier;
 
 #[derive(Clone)]
 pub struct App(Arc<Parts>);
@@ -25,6 +27,8 @@ pub struct Parts {
     pub rate_limit: RateLimit,
     pub placer: Placer,
     pub sold_out: Arc<SoldOut>,
+    pub courier: Courier,
+    pub watchers: Watchers,
     /// Audits take turns, so that they cannot crowd out orders.
     pub audit_turn: tokio::sync::Mutex<()>,
 }
@@ -37,8 +41,10 @@ impl App {
         let db = settings.database.open()?.ready(runtime).await?;
         let (rules, sold_out) = (settings.rules.clone(), Arc::<SoldOut>::default());
         let placer = Placer::start(db.clone(), inventory.clone(), rules.clone(), sold_out.clone());
-        let audit_turn = Default::default();
         Ok(Self(Arc::new(Parts {
+            courier: Courier::new(settings.webhooks_allow_private)?,
+            watchers: Watchers::new(runtime.clone()),
+            audit_turn: Default::default(),
             db,
             broker,
             inventory,
@@ -48,7 +54,6 @@ impl App {
             rate_limit,
             placer,
             sold_out,
-            audit_turn,
         })))
     }
 }

@@ -2,8 +2,12 @@
 
 mod app;
 mod audit;
+mod erasure;
+mod files;
 mod http;
 mod jobs;
+mod live;
+mod notes;
 mod pauses;
 mod placement;
 mod returns;
@@ -12,6 +16,7 @@ mod settings;
 mod settlement;
 mod transitions;
 mod views;
+mod webhooks;
 
 use std::process::ExitCode;
 

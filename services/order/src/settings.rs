@@ -39,6 +39,9 @@ pub struct Settings {
     /// Origins whose pages may call the API, such as https://shop.example, with commas between
     #[arg(long, env = "ORDERLY_CORS_ORIGINS", value_delimiter = ',', value_parser = origin)]
     pub cors_origins: Vec<HeaderValue>,
+    /// Let webhooks point at private and loopback addresses
+    #[arg(long, env = "ORDERLY_WEBHOOKS_ALLOW_PRIVATE")]
+    pub webhooks_allow_private: bool,
     #[command(flatten)]
     pub rules: Rules,
 }
@@ -49,6 +52,12 @@ pub struct Rules {
     /// The shop's currency, as an ISO 4217 code
     #[arg(long, env = "ORDERLY_CURRENCY", value_parser = currency)]
     pub currency: Currency,
+    /// The zone of the shop's days, by its IANA name, such as Asia/Shanghai
+    #[arg(long, env = "ORDERLY_TIME_ZONE", default_value = "UTC")]
+    pub time_zone: chrono_tz::Tz,
+    /// Time from payment after which an unshipped order counts as late
+    #[arg(long, env = "ORDERLY_SHIP_WITHIN_SECONDS", default_value = "172800")]
+    pub ship_within_seconds: Seconds,
     /// Time to pay, for orders whose SKUs set none
     #[arg(long, env = "ORDERLY_PAY_WITHIN_SECONDS", default_value = "1800")]
     pub pay_within_seconds: Seconds,

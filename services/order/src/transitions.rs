@@ -3,9 +3,9 @@
 use futures::FutureExt;
 use order_fsm::order::OrderStatus;
 use order_pricing::Destination;
-use order_store::orders::{self, Step};
+use order_store::orders::{self, Order, Step};
 use order_store::{Cause, Result, Tx};
-use order_types::{Address, Code, MemberId, OrderSn};
+use order_types::{Address, Code, MemberId, OrderSn, Refusal};
 use orderly_proto::inventory::Parcel;
 
 use crate::app::App;
@@ -34,15 +34,20 @@ impl<'a> Command<'a> {
         Ok(change)
     }
 
-    pub async fn run_in(&self, tx: &mut Tx) -> Result<OrderChange> {
+    async fn run_in(&self, tx: &mut Tx) -> Result<OrderChange> {
         let order = orders::load(tx, self.sn, self.owner).await?;
         let is_repeat = matches!(self.step, Step::Ship { .. }) && order.status == OrderStatus::Shipped;
-        if let Some(expected) = self.expected_version.filter(|&expected| expected != order.version && !is_repeat) {
-            let detail = format!("the order is at version {}, not the expected {expected}", order.version);
-            return Err(Code::VersionConflict.because(detail).into());
-        }
+        check_version(&order, self.expected_version.filter(|_| !is_repeat))?;
         let changed = orders::advance(tx, order, self.step.clone(), &self.cause).await?.or_retry()?.is_some();
         Ok(OrderChange { changed, order: views::order(tx, self.sn, None).await? })
+    }
+}
+
+pub fn check_version(order: &Order, expected: Option<i64>) -> Result<(), Refusal> {
+    match expected.filter(|&expected| expected != order.version) {
+        Some(expected) => Err(Code::VersionConflict
+            .because(format!("the order is at version {}, not the expected {expected}", order.version))),
+        None => Ok(()),
     }
 }
 

@@ -4,6 +4,7 @@ mod channels;
 mod notices;
 mod open;
 mod poller;
+mod reconcile;
 mod refund_worker;
 mod refunds;
 mod service;
@@ -14,7 +15,8 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::Parser;
-use orderly_proto::payment::Payments;
+use order_types::Day;
+use orderly_proto::payment::{DifferenceKind, Payments};
 use orderly_proto::transport::{self, InternalSecrets};
 use orderly_runtime::telemetry::Telemetry;
 use orderly_runtime::{OrdersDatabase, Runtime};
@@ -35,6 +37,20 @@ enum Command {
     Serve(Box<Settings>),
     /// Bring the orders database up to date
     Migrate(OrdersDatabase),
+    /// Compare one of a provider's days with our records, print the report, and fail if they differ
+    Reconcile(Box<ReconcileSettings>),
+}
+
+#[derive(clap::Args)]
+struct ReconcileSettings {
+    /// stripe, alipay or wechat
+    channel: String,
+    /// The provider's day, as 2030-01-31
+    date: Day,
+    #[command(flatten)]
+    database: OrdersDatabase,
+    #[command(flatten)]
+    channels: channels::ChannelSettings,
 }
 
 #[derive(clap::Args)]
@@ -58,6 +74,7 @@ fn main() -> ExitCode {
     orderly_runtime::main("orderly-payment", &telemetry, async |runtime| match command {
         Command::Serve(settings) => serve(runtime, *settings).await,
         Command::Migrate(database) => database.open()?.migrate().await,
+        Command::Reconcile(settings) => reconcile(runtime, *settings).await,
     })
 }
 
@@ -67,4 +84,14 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
     let db = settings.database.open()?.ready(&runtime).await?;
     let service = service::Service::start(&runtime, db, channels);
     transport::serve(&runtime, settings.listen, &settings.secrets, service.into_routes()).await
+}
+
+async fn reconcile(runtime: Runtime, settings: ReconcileSettings) -> anyhow::Result<()> {
+    let channel = settings.channels.open()?.named(&settings.channel)?;
+    let db = settings.database.open()?.ready(&runtime).await?;
+    let report = reconcile::run(&db, &notices::Notices::start(db.clone()), channel.as_ref(), settings.date).await?;
+    println!("{}", serde_json::to_string_pretty(&report)?);
+    let is_harmless = |kind| matches!(kind, DifferenceKind::Recovered | DifferenceKind::NotOurs);
+    anyhow::ensure!(report.differences.iter().all(|difference| is_harmless(difference.kind)), "the records differ");
+    Ok(())
 }

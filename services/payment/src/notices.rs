@@ -113,12 +113,14 @@ async fn round<'a>(tx: &mut Tx, items: Waiting<'a>) -> Result<Waiting<'a>> {
     Ok(later)
 }
 
+/// What follows if a payment's CAS wins: its event and cause, and the order to pay.
+type Sequel<'a> = (PaymentEvent, &'a Cause, Option<(Order, Step)>);
+
 #[derive(Default)]
 struct Writes<'a> {
     payments: Vec<Change<Payment>>,
     receipts: Vec<Receipt>,
-    /// For each payment: its event and cause, and the order to pay if the payment's CAS wins.
-    then: HashMap<PaymentId, (PaymentEvent, &'a Cause, Option<(Order, Step)>)>,
+    then: HashMap<PaymentId, Sequel<'a>>,
     refunds: Vec<(Receipt, RefundReason, &'a Cause)>,
 }
 

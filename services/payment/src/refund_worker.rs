@@ -42,7 +42,7 @@ impl Work for RefundWorker {
             return Ok(());
         }
         let name = self.channel.name();
-        let standing = self.ask(&order).await.unwrap_or_else(|unknown| {
+        let standing = self.ask(&order).await?.unwrap_or_else(|unknown| {
             metrics::counter!("orderly_channel_unknown_total", "channel" => name).increment(1);
             tracing::warn!(channel = name, order_sn = %order.refund.order_sn, refund_id = %id, %unknown, "no answer about a refund");
             RefundStanding { outcome: RefundOutcome::Pending(Some(format!("no answer yet: {unknown}"))), provider_id: None }
@@ -53,13 +53,15 @@ impl Work for RefundWorker {
 
 impl RefundWorker {
     /// After the first try the provider may have the refund and have forgotten its key, so it is asked first.
-    async fn ask(&self, order: &RefundOrder) -> Result<RefundStanding, Unknown> {
+    async fn ask(&self, order: &RefundOrder) -> Result<Result<RefundStanding, Unknown>> {
         if order.refund.tries > 1
-            && let Some(standing) = self.channel.query_refund(order).await?
+            && let Some(known) = self.channel.query_refund(order).await.transpose()
         {
-            return Ok(standing);
+            return Ok(known);
         }
-        self.channel.refund(order).await
+        let sending = sql("UPDATE refunds SET sent_at = UTC_TIMESTAMP(3) WHERE id = ?").bind(&order.refund.id);
+        sending.run(&mut self.db.conn().await?).await?;
+        Ok(self.channel.refund(order).await)
     }
 }
 

@@ -13,7 +13,7 @@ use orderly_runtime::Runtime;
 use crate::channels::{Channels, Notice};
 use crate::notices::Notices;
 use crate::start::Starter;
-use crate::{poller, refund_worker, refunds};
+use crate::{poller, reconcile, refund_worker, refunds};
 
 pub struct Service {
     db: Db,
@@ -67,6 +67,13 @@ impl Payments for Service {
             Notice::Irrelevant => {}
         }
         Ok(channel.acknowledgement())
+    }
+
+    async fn reconcile(&self, request: Reconcile, cause: Cause) -> Result<Reconciliation> {
+        let channel = self.channels.named(request.channel.as_str())?;
+        let subject = format!("{} {}", channel.name(), request.date.0);
+        self.db.transact(|tx| tx.note_action(&cause, "reconcile", &subject).boxed()).await?;
+        reconcile::run(&self.db, &self.notices, channel.as_ref(), request.date).await
     }
 
     async fn refund_order(&self, request: RefundOrder, cause: Cause) -> Result<RefundRef> {

@@ -146,6 +146,14 @@ impl TestShop {
         execute(&self.orders_db, &update).await;
     }
 
+    /// An export's rows, by column name.
+    pub async fn download(&self, path: &str) -> Vec<Value> {
+        let file = self.admin.get(path).await.is(200);
+        let file = file.as_str().unwrap().strip_prefix('\u{feff}').expect("a byte-order mark, for Excel");
+        let mut reader = csv::Reader::from_reader(file.as_bytes());
+        reader.deserialize::<std::collections::BTreeMap<String, String>>().map(|row| json!(row.unwrap())).collect()
+    }
+
     pub async fn audit(&self) -> Value {
         self.admin.get("/v1/admin/audit").await.is(200)
     }

@@ -54,6 +54,7 @@ pub struct Refund {
     pub restock: bool,
     pub attempt: i64,
     pub tries: i64,
+    pub sent_at: Option<Timestamp>,
     pub provider_id: Option<String>,
     pub failure: Option<String>,
     pub offline_reference: Option<String>,

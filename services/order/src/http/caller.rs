@@ -1,6 +1,6 @@
 //! Who is calling, and whether they may.
 
-use axum::extract::FromRequestParts;
+use axum::extract::{FromRequestParts, MatchedPath};
 use axum::http::header;
 use axum::http::request::Parts;
 use order_store::Cause;
@@ -8,6 +8,7 @@ use order_types::{Code, MemberId};
 use orderly_runtime::telemetry::traceparent;
 
 use super::Problem;
+use super::roles::{self, Role};
 use super::tokens::Claims;
 use crate::app::App;
 
@@ -15,6 +16,8 @@ use crate::app::App;
 pub struct Member(pub MemberId);
 /// Someone whose roles open this route under `/v1/admin`.
 pub struct Staff(pub MemberId);
+/// Anyone with a token, and their roles.
+pub struct Visitor(pub MemberId, pub Vec<Role>);
 
 impl Member {
     pub fn cause(&self) -> Cause {
@@ -37,7 +40,7 @@ async fn authenticate(parts: &Parts, app: &App) -> Result<Claims, Problem> {
     let token = header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
     let token = token.ok_or_else(|| Code::Unauthenticated.because("send the header `Authorization: Bearer <JWT>`"))?;
     let claims = app.tokens.verify(token).await?;
-    if !claims.has_role("admin") {
+    if claims.roles().is_empty() {
         app.rate_limit.admit(&claims.sub).await?;
     }
     Ok(claims)
@@ -56,9 +59,21 @@ impl FromRequestParts<App> for Staff {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         let claims = authenticate(parts, app).await?;
-        if !claims.has_role("admin") {
-            return Err(Code::Forbidden.because("this call needs the role admin").into());
+        let path = parts.extensions.get::<MatchedPath>().map_or("", MatchedPath::as_str);
+        let allowed = roles::allowed(&format!("{} {path}", parts.method));
+        if !claims.roles().iter().any(|role| allowed.contains(role)) {
+            return Err(Code::Forbidden
+                .because(format!("this call needs one of the roles: {}", roles::names(&allowed)))
+                .into());
         }
         Ok(Self(claims.sub))
+    }
+}
+
+impl FromRequestParts<App> for Visitor {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        authenticate(parts, app).await.map(|claims| Self(claims.sub.clone(), claims.roles()))
     }
 }

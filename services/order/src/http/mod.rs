@@ -6,6 +6,7 @@ mod jwks;
 mod openapi;
 mod problem;
 mod rate_limit;
+pub mod roles;
 mod tokens;
 
 use std::time::{Duration, Instant};
@@ -23,7 +24,7 @@ use tower_http::cors::CorsLayer;
 use tracing::Instrument;
 use utoipa_swagger_ui::SwaggerUi;
 
-pub use caller::{Member, Staff, anonymous};
+pub use caller::{Member, Staff, Visitor, anonymous};
 pub use extract::{Body, Id, Key, Name, Query, Raw};
 pub use problem::{Answer, Created, Problem, created};
 pub use rate_limit::{RateLimit, RateSettings};

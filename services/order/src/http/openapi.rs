@@ -5,7 +5,7 @@ use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
 use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, Required, ResponseBuilder, Type};
 
-use super::Problem;
+use super::{Problem, roles};
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -20,14 +20,21 @@ pub fn complete(routes: OpenApi) -> OpenApi {
     let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).bearer_format("JWT").build();
     document.components.get_or_insert_default().add_security_scheme("token", SecurityScheme::Http(bearer));
     for (path, item) in &mut document.paths.paths {
-        for operation in [&mut item.get, &mut item.post, &mut item.put, &mut item.delete].into_iter().flatten() {
-            complete_operation(path, operation);
+        let methods =
+            [("GET", &mut item.get), ("POST", &mut item.post), ("PUT", &mut item.put), ("DELETE", &mut item.delete)];
+        for (method, operation) in methods {
+            operation.iter_mut().for_each(|operation| complete_operation(method, path, operation));
         }
     }
     document
 }
 
-fn complete_operation(path: &str, operation: &mut Operation) {
+fn complete_operation(method: &str, path: &str, operation: &mut Operation) {
+    if path.starts_with("/v1/admin") {
+        let roles = roles::names(&roles::allowed(&format!("{method} {path}")));
+        operation.description =
+            Some(format!("Roles: {roles}.\n\n{}", operation.description.take().unwrap_or_default()));
+    }
     for name in path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}')) {
         let text = ObjectBuilder::new().schema_type(Type::String).min_length(Some(1));
         let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Path).required(Required::True);

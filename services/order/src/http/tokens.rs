@@ -7,8 +7,10 @@ use order_store::Result;
 use order_types::{Code, MemberId, Refusal};
 use orderly_runtime::{Secret, StrongSecret};
 use secrecy::ExposeSecret;
+use serde::Deserialize;
 
 use super::jwks::Jwks;
+use super::roles::Role;
 
 #[derive(clap::Args)]
 pub struct TokenSettings {
@@ -29,7 +31,7 @@ pub struct TokenSettings {
     jwt_audience: Option<String>,
 }
 
-#[derive(Clone, serde::Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Claims {
     pub sub: MemberId,
     /// A login may use this claim in its own way, so only a list of strings means anything.
@@ -38,8 +40,9 @@ pub struct Claims {
 }
 
 impl Claims {
-    pub fn has_role(&self, name: &str) -> bool {
-        self.roles.as_array().is_some_and(|roles| roles.iter().any(|role| role == name))
+    /// Those that Orderly knows.
+    pub fn roles(&self) -> Vec<Role> {
+        self.roles.as_array().into_iter().flatten().filter_map(|role| Role::deserialize(role).ok()).collect()
     }
 }
 

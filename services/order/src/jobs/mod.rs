@@ -15,6 +15,7 @@ use orderly_broker::Queue;
 use orderly_runtime::{Pace, Runtime};
 
 use crate::app::App;
+use crate::{live, webhooks};
 
 pub fn start(runtime: &Runtime, app: &App) {
     macro_rules! every {
@@ -28,6 +29,9 @@ pub fn start(runtime: &Runtime, app: &App) {
     every!("deadline sweep", app.rules.sweep_millis, deadlines::sweep);
     every!("placement sweep", 500, abandon_lapsed);
     every!("resettle", 250, resettle::round);
+    let spawner = runtime.clone();
+    every!("webhooks", 250, |app| webhooks::dispatch(app, spawner.clone()));
+    every!("live updates", 200, live::poll);
     every!("gauges", 5000, gauges::measure);
     every!("prune", 600_000, prune);
 
@@ -46,6 +50,7 @@ async fn prune(app: App) -> Result<Pace> {
     let mut conn = app.db.conn().await?;
     keys::prune(&mut conn).await?;
     placements::prune(&mut conn).await?;
+    webhooks::prune(&mut conn).await?;
     Sql::prune(
         || sql("DELETE FROM foreign_receipts WHERE received_at < UTC_TIMESTAMP() - INTERVAL 400 DAY"),
         &mut conn,

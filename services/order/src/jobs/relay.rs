@@ -1,25 +1,17 @@
-//! Moves events from the outbox to RabbitMQ. A row is deleted only once the broker has confirmed it.
+//! Moves events from the outbox to RabbitMQ and to webhooks. A row is deleted only once the broker has confirmed it.
 
 use std::time::Duration;
 
-use order_store::events::EventType;
+use order_store::events::{EventType, OutboxRow};
 use order_store::{Conn, Error, Result, sql};
-use order_types::OrderSn;
 use orderly_broker::{Link, Outgoing, Target};
 use orderly_runtime::{Pace, Runtime};
 
 use super::deadlines::Reminder;
 use crate::app::App;
+use crate::webhooks;
 
 const ROWS_MAX: usize = 500;
-
-#[derive(sqlx::FromRow)]
-struct Row {
-    id: i64,
-    order_sn: OrderSn,
-    event_type: String,
-    body: String,
-}
 
 /// One replica relays at a time, which only saves repeats: two at once would be harmless.
 pub async fn run(app: App, runtime: Runtime) -> Result<Pace> {
@@ -41,8 +33,8 @@ pub async fn run(app: App, runtime: Runtime) -> Result<Pace> {
 
 async fn relay(conn: &mut Conn, link: &Link, window: Duration) -> Result<usize> {
     // Ids commit out of order, so this reads from the start each time and follows no cursor.
-    let oldest = sql("SELECT id, order_sn, event_type, body FROM outbox ORDER BY id LIMIT ?").bind(ROWS_MAX as u64);
-    let rows: Vec<Row> = oldest.all(conn).await?;
+    let oldest = sql("SELECT * FROM outbox ORDER BY id LIMIT ?").bind(ROWS_MAX as u64);
+    let rows: Vec<OutboxRow> = oldest.all(conn).await?;
     let mut messages: Vec<_> =
         rows.iter().map(|row| Outgoing { to: Target::Event(&row.event_type), body: row.body.as_bytes() }).collect();
 
@@ -52,6 +44,7 @@ async fn relay(conn: &mut Conn, link: &Link, window: Duration) -> Result<usize> 
     if !reminder.orders.is_empty() {
         messages.push(Outgoing { to: Target::Delayed(window), body: &body });
     }
+    webhooks::enqueue(conn, &rows).await?;
     link.publish(&messages).await?;
     sql("DELETE FROM outbox WHERE id IN (?)").list(rows.iter().map(|row| row.id).collect::<Vec<_>>()).run(conn).await?;
     Ok(rows.len())

@@ -14,6 +14,7 @@ router![
     put_sale,
     remove_sale,
     adjust_stock,
+    take_stock,
     list_adjustments,
     get_shipping_rates,
     put_shipping_rates,
@@ -110,6 +111,22 @@ async fn adjust_stock(
     let view = app.inventory.adjust_stock(&AdjustStock { keyed, sku, adjustment }, &staff.cause()).await?;
     app.sold_out.clear();
     Ok(Json(view))
+}
+
+/// Set the stock from a count of the shelf
+#[utoipa::path(post, path = "/v1/admin/skus/{sku}/stocktakes", tag = "Admin: catalogue", params(Key), request_body = ShelfCount,
+    responses((status = 200, body = Stocktake)))]
+async fn take_stock(
+    app: State<App>,
+    staff: Staff,
+    Id(sku): Id<Sku>,
+    key: Key,
+    Body(count): Body<ShelfCount>,
+) -> Answer<Stocktake> {
+    let keyed = key.for_request(&staff.0, ("stocktake", &sku, &count));
+    let outcome = app.inventory.take_stock(&TakeStock { keyed, sku, count }, &staff.cause()).await?;
+    app.sold_out.clear();
+    Ok(Json(outcome))
 }
 
 /// Read a SKU's ledger of adjustments

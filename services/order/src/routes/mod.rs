@@ -26,13 +26,17 @@ macro_rules! status_filter {
 }
 
 mod admin_orders;
+mod back_office;
 mod catalogue;
+mod files;
 mod operations;
 mod orders;
 mod payments;
 mod promotions;
 mod refunds;
 mod returns;
+mod shop;
+mod webhooks;
 
 /// What nearly every handler needs.
 mod prelude {
@@ -58,5 +62,9 @@ pub fn all() -> utoipa_axum::router::OpenApiRouter<crate::app::App> {
         .merge(catalogue::router())
         .merge(promotions::router())
         .merge(admin_orders::router())
+        .merge(back_office::router())
+        .merge(files::router())
+        .merge(webhooks::router())
+        .merge(shop::router())
         .merge(operations::router())
 }

@@ -1,15 +1,28 @@
 //! A member's own orders.
 
+use axum::http::HeaderMap;
+use axum::response::Response;
 use order_fsm::order::OrderStatus;
 use order_store::orders::Step;
 use orderly_proto::inventory::Cart;
 
 use super::prelude::*;
+use crate::live;
 use crate::placement::{self, Placed};
 use crate::transitions::{self, Command, destination};
 use crate::views::{History, OrderChange, OrderFilter, OrderView, QuoteView};
 
-router![quote, place_order, list_orders, get_order, order_history, cancel_order, confirm_receipt, change_address];
+router![
+    quote,
+    place_order,
+    list_orders,
+    get_order,
+    order_history,
+    follow_order,
+    cancel_order,
+    confirm_receipt,
+    change_address
+];
 status_filter!(ByStatus, OrderStatus);
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -91,6 +104,23 @@ async fn get_order(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answ
 #[utoipa::path(get, path = "/v1/orders/{sn}/history", tag = "Orders", responses((status = 200, body = History)))]
 async fn order_history(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<History> {
     Ok(Json(views::history(&mut app.db.conn().await?, &sn, Some(&member.0)).await?))
+}
+
+/// Follow my order
+///
+/// Server-sent events: the current Order, then one for each later version, whose number is the event's `id`.
+/// With `Last-Event-ID`, the stream starts after that version.
+#[utoipa::path(get, path = "/v1/orders/{sn}/events", tag = "Orders",
+    responses((status = 200, body = String, content_type = "text/event-stream")))]
+async fn follow_order(
+    State(app): State<App>,
+    member: Member,
+    Id(sn): Id<OrderSn>,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    let seen = headers.get("last-event-id").map(|id| id.to_str().unwrap_or_default().parse::<Count>()).transpose();
+    let seen = seen.map_err(|why| Refusal::invalid(format!("Last-Event-ID: {why}")))?;
+    Ok(live::follow(app, sn, member.0, seen.map(Count::get)).await?)
 }
 
 /// Cancel my unpaid order

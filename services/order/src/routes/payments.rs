@@ -3,12 +3,14 @@
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use orderly_proto::common::Empty;
-use orderly_proto::payment::{Callback, ChannelView, Header, PaymentRequest, PaymentView, StartPayment};
+use orderly_proto::payment::{
+    Callback, ChannelView, Header, PaymentRequest, PaymentView, Reconcile, Reconciliation, StartPayment,
+};
 
 use super::prelude::*;
 use crate::views::Scope;
 
-router![list_channels, start_payment, list_payments, inspect_payments, callback];
+router![list_channels, start_payment, list_payments, inspect_payments, callback, reconcile];
 
 /// List the payment channels that are on
 #[utoipa::path(get, path = "/v1/channels", tag = "Payments", security(()), responses((status = 200, body = Page<ChannelView>)))]
@@ -69,4 +71,11 @@ async fn callback(
     let callback = Callback { channel: channel.into(), headers: headers.collect(), body: body.into() };
     let reply = app.payments.callback(&callback, &anonymous()).await?;
     Ok((StatusCode::OK, [(header::CONTENT_TYPE, reply.content_type)], reply.body).into_response())
+}
+
+/// Compare one of a provider's days with our records, and record missed payments
+#[utoipa::path(post, path = "/v1/admin/reconciliations", tag = "Admin: finance", request_body = Reconcile,
+    responses((status = 200, body = Reconciliation)))]
+async fn reconcile(app: State<App>, staff: Staff, Body(request): Body<Reconcile>) -> Answer<Reconciliation> {
+    Ok(Json(app.payments.reconcile(&request, &staff.cause()).await?))
 }

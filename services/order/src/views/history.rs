@@ -9,16 +9,16 @@ use utoipa::ToSchema;
 #[derive(Serialize, ToSchema)]
 pub struct History {
     /// Whole, and oldest first.
-    items: Vec<HistoryEntry>,
+    pub items: Vec<HistoryEntry>,
 }
 
 #[derive(Serialize, ToSchema)]
-struct HistoryEntry {
-    version: i64,
+pub struct HistoryEntry {
+    pub version: i64,
     /// `place`, an event of the order table, or an edit: `change_address`, `change_shipment` or `refund_lines`.
-    event: String,
-    from: Option<OrderStatus>,
-    to: OrderStatus,
+    pub event: String,
+    pub from: Option<OrderStatus>,
+    pub to: OrderStatus,
     /// `member:<id>`, `staff:<id>`, `channel:<name>` or `system`. Members see only `staff` of the second.
     actor: String,
     at: Timestamp,

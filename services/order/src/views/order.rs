@@ -12,7 +12,7 @@ use order_types::{Address, CouponCode, Currency, MemberId, Money, OrderSn, Recei
 use serde::Serialize;
 use utoipa::ToSchema;
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 #[schema(as = Order)]
 pub struct OrderView {
     pub sn: OrderSn,
@@ -42,7 +42,7 @@ pub struct OrderView {
     pub updated_at: Timestamp,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 #[schema(as = Line)]
 pub struct LineView {
     pub sku: Sku,
@@ -56,7 +56,7 @@ pub struct LineView {
     pub payable: Money,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 #[schema(as = Amounts)]
 pub struct AmountsView {
     pub subtotal: Money,
@@ -68,14 +68,14 @@ pub struct AmountsView {
     pub refunded: Money,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct OrderChange {
     /// False if the order was already in the event's target status.
     pub changed: bool,
     pub order: OrderView,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 #[schema(as = Quote)]
 pub struct QuoteView {
     currency: Currency,

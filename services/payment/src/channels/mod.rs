@@ -1,14 +1,22 @@
 //! The ways to take money. A channel translates one provider's protocol, and touches no database.
 
+mod alipay;
+mod rsa;
 mod sandbox;
+mod shared;
+mod stripe;
+#[cfg(test)]
+mod vectors;
 mod vocabulary;
+mod wechat;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use axum::http::HeaderMap;
+use chrono::{FixedOffset, Offset, Utc};
 use order_store::payments::{Checkout, Payment};
-use order_types::Refusal;
+use order_types::{Day, Refusal};
 use orderly_proto::payment::CallbackReply;
 
 pub use vocabulary::*;
@@ -50,18 +58,36 @@ pub trait Channel: Send + Sync {
 
     /// `None` if the provider knows of no refund under the key.
     async fn query_refund(&self, order: &RefundOrder) -> Result<Option<RefundStanding>, Unknown>;
+
+    /// The zone of the provider's days.
+    fn zone(&self) -> FixedOffset {
+        Utc.fix()
+    }
+
+    /// The payments and refunds of one day. `None` if the provider keeps no statements.
+    async fn statement(&self, day: Day) -> Result<Option<Vec<Entry>>, Unknown>;
 }
 
 /// A channel is on when its settings are present.
 #[derive(clap::Args)]
 pub struct ChannelSettings {
     #[command(flatten)]
+    merchant: shared::Merchant,
+    #[command(flatten)]
+    stripe: stripe::StripeSettings,
+    #[command(flatten)]
+    alipay: alipay::AlipaySettings,
+    #[command(flatten)]
+    wechat: wechat::WechatSettings,
+    #[command(flatten)]
     sandbox: sandbox::SandboxSettings,
 }
 
 impl ChannelSettings {
     pub fn open(self) -> anyhow::Result<Channels> {
-        Ok(Channels([self.sandbox.open()?].into_iter().flatten().collect()))
+        let Self { merchant, stripe, alipay, wechat, sandbox } = self;
+        let channels = [stripe.open()?, alipay.open(&merchant)?, wechat.open(&merchant)?, sandbox.open()?];
+        Ok(Channels(channels.into_iter().flatten().collect()))
     }
 }
 

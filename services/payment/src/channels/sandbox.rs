@@ -107,4 +107,8 @@ impl Channel for Sandbox {
     async fn query_refund(&self, _: &RefundOrder) -> Result<Option<RefundStanding>, Unknown> {
         Ok(None)
     }
+
+    async fn statement(&self, _: Day) -> Result<Option<Vec<Entry>>, Unknown> {
+        Ok(None)
+    }
 }

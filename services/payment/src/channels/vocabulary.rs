@@ -75,6 +75,50 @@ pub enum RefundOutcome {
     Failed(String),
 }
 
+/// A row of a provider's statement.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Entry {
+    Payment(Arrival),
+    Refund(RefundEntry),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct RefundEntry {
+    pub key: Option<String>,
+    pub provider_id: Option<String>,
+    /// The payment that it came out of.
+    pub transaction_id: String,
+    pub amount: Money,
+    pub currency: Currency,
+    /// Absent if the statement does not say how it ended.
+    pub outcome: Option<RefundOutcome>,
+}
+
+impl Unknown {
+    pub fn because(cause: impl std::fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl From<reqwest::Error> for Unknown {
+    /// The URL can hold a signature.
+    fn from(error: reqwest::Error) -> Self {
+        Self(format!("{:#}", anyhow::Error::from(error.without_url())))
+    }
+}
+
+impl From<serde_json::Error> for Unknown {
+    fn from(error: serde_json::Error) -> Self {
+        Self(format!("the reply has an unexpected shape: {error}"))
+    }
+}
+
+impl From<Refusal> for Unknown {
+    fn from(refusal: Refusal) -> Self {
+        Self(format!("the reply cannot be trusted or read: {refusal}"))
+    }
+}
+
 impl Arrival {
     pub fn check(&self) -> Result<(), Refusal> {
         match self.transaction_id.chars().count() {

@@ -1,0 +1,103 @@
+//! Which roles open which calls under `/v1/admin`. `admin` opens all, and alone opens any that the table leaves out.
+
+use serde::{Deserialize, Serialize};
+
+use self::Role::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Admin,
+    Warehouse,
+    Support,
+    Finance,
+    Catalogue,
+}
+
+#[rustfmt::skip]
+const GRANTS: &[(&[Role], &[&str])] = &[
+    (&[Warehouse, Support, Finance, Catalogue], &[
+        "GET /v1/admin/skus",
+        "GET /v1/admin/skus/{sku}",
+        "GET /v1/admin/shipping-rates",
+    ]),
+    (&[Warehouse, Support, Finance], &[
+        "GET /v1/admin/orders",
+        "GET /v1/admin/orders/{sn}",
+        "GET /v1/admin/orders/{sn}/history",
+        "GET /v1/admin/orders/{sn}/notes",
+        "POST /v1/admin/orders/{sn}/notes",
+        "GET /v1/admin/orders/{sn}/returns",
+        "GET /v1/admin/returns",
+        "GET /v1/admin/returns/{id}",
+    ]),
+    (&[Warehouse], &[
+        "GET /v1/admin/pick-list",
+        "POST /v1/admin/orders/{sn}/ship",
+        "PUT /v1/admin/orders/{sn}/shipment",
+        "POST /v1/admin/imports/shipments",
+        "POST /v1/admin/skus/{sku}/stocktakes",
+        // This makes a refund, but only for a return that support has approved.
+        "POST /v1/admin/returns/{id}/receive",
+    ]),
+    (&[Warehouse, Catalogue], &[
+        "GET /v1/admin/skus/{sku}/adjustments",
+        "POST /v1/admin/skus/{sku}/adjustments",
+    ]),
+    (&[Support], &[
+        "POST /v1/admin/orders/{sn}/cancel",
+        "PUT /v1/admin/orders/{sn}/address",
+        "POST /v1/admin/returns/{id}/approve",
+        "POST /v1/admin/returns/{id}/reject",
+    ]),
+    (&[Support, Finance], &[
+        "GET /v1/admin/orders/{sn}/payments",
+        "GET /v1/admin/orders/{sn}/refunds",
+        "GET /v1/admin/refunds",
+        "GET /v1/admin/refunds/{id}",
+        "GET /v1/admin/members/{id}/points",
+        "GET /v1/admin/members/{id}/points/entries",
+    ]),
+    (&[Finance], &[
+        "POST /v1/admin/orders/{sn}/refunds",
+        "POST /v1/admin/orders/{sn}/refund-close",
+        "POST /v1/admin/refunds/{id}/retry",
+        "POST /v1/admin/refunds/{id}/settle",
+        "POST /v1/admin/members/{id}/points",
+        "POST /v1/admin/reconciliations",
+        "GET /v1/admin/exports/orders",
+        "GET /v1/admin/exports/transactions",
+        "GET /v1/admin/summary",
+        "GET /v1/admin/audit",
+    ]),
+    (&[Support, Finance, Catalogue], &[
+        "GET /v1/admin/coupons",
+        "GET /v1/admin/coupons/{code}",
+    ]),
+    (&[Catalogue], &[
+        "PUT /v1/admin/skus/{sku}",
+        "PUT /v1/admin/skus/{sku}/sale",
+        "DELETE /v1/admin/skus/{sku}/sale",
+        "POST /v1/admin/imports/skus",
+        "PUT /v1/admin/shipping-rates",
+        "POST /v1/admin/coupons",
+        "POST /v1/admin/coupons/{code}/disable",
+        "POST /v1/admin/coupons/{code}/enable",
+    ]),
+];
+
+/// `call` is a method and a path pattern.
+pub fn allowed(call: &str) -> Vec<Role> {
+    let granted = GRANTS.iter().filter(|(_, calls)| calls.contains(&call)).flat_map(|(roles, _)| *roles);
+    [Admin].iter().chain(granted).copied().collect()
+}
+
+/// The calls that the table opens to any of these roles.
+pub fn calls(held: &[Role]) -> Vec<&'static str> {
+    let open = GRANTS.iter().filter(|(roles, _)| held.iter().any(|role| *role == Admin || roles.contains(role)));
+    open.flat_map(|(_, calls)| *calls).copied().collect()
+}
+
+pub fn names(roles: &[Role]) -> String {
+    roles.iter().map(|role| format!("{role:?}").to_lowercase()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,92 @@
+//! No statement that the services really send may read a whole table.
+
+use crate::support::*;
+
+const STORED: i64 = 3000;
+
+#[tokio::test]
+async fn no_hot_query_scans_a_table() {
+    let shop = start(plan().set("ORDERLY_RESETTLE_SECONDS", "")).await;
+    let file =
+        (0..STORED).fold("sku,name,price,stock\n".to_owned(), |file, index| file + &format!("s{index},S,10,1000\n"));
+    Api::send(shop.admin.request(reqwest::Method::POST, "/v1/admin/imports/skus").body(file)).await.is(200);
+    shop.sku_with("mug", 1000, 1000, json!({ "limit_per_member": 99, "reward_points": 1 })).await;
+    shop.coupon(json!({ "code": "C", "amount_off": 1, "per_member_limit": 99 })).await;
+    shop.grant_points(1000).await;
+    for round in 0..STORED / 250 {
+        let buy = async |index| {
+            let order = shop
+                .member(&format!("m{index}"))
+                .post("/v1/orders", &cart(&[(&format!("s{}", round * 250 + index), 1)]))
+                .await
+                .is(201);
+            shop.pay(&order).await;
+        };
+        join_all((0..250).map(buy)).await;
+    }
+    shop.assert_balanced().await;
+    execute(
+        &shop.orders_db,
+        "ANALYZE TABLE orders, order_lines, order_history, placements, payments, receipts, idempotency_keys",
+    )
+    .await;
+    execute(&shop.inventory_db, "ANALYZE TABLE skus, reservations, reservation_lines").await;
+
+    // MySQL counts the rows that it fetches from each table, whatever the statement and its plan.
+    let plan = &shop.stack.plan;
+    let fetched = format!(
+        "SELECT CAST(object_name AS CHAR), CAST(count_fetch AS SIGNED) FROM performance_schema.table_io_waits_summary_by_table \
+         WHERE object_schema IN ('{}', '{}') ORDER BY object_schema, object_name",
+        plan.orders_database(),
+        plan.inventory_database()
+    );
+    let read = async || {
+        sqlx::query_as::<_, (String, i64)>(sqlx::AssertSqlSafe(fetched.as_str()))
+            .fetch_all(&shop.orders_db)
+            .await
+            .unwrap()
+    };
+    let before = read().await;
+    daily_work(&shop).await;
+    let grown: Vec<_> =
+        read().await.into_iter().zip(before).map(|((table, after), (_, before))| (table, after - before)).collect();
+    assert!(grown.iter().any(|(table, rows)| table == "orders" && *rows > 20), "nothing was counted: {grown:?}");
+    assert!(grown.iter().all(|(_, rows)| *rows < STORED), "rows fetched, with {STORED} stored: {grown:?}");
+}
+
+async fn daily_work(shop: &TestShop) {
+    let place = async || shop.try_place(&[("mug", 2), ("s7", 1)], json!({ "coupon": "C", "points": 5 })).await.is(201);
+    let orders = join_all((0..12).map(|_| place())).await;
+    let notices = join_all(orders[..8].iter().map(|order| shop.pay(order))).await;
+    shop.start_payment(&orders[8]).await;
+    shop.expire(&orders[8]).await;
+    shop.cancel(&orders[9]).await.is(200);
+    shop.deliver(&orders[0]).await;
+    shop.ann.post(&mine(&orders[0], "/returns"), &json!({ "lines": units("mug", 1), "reason": "" })).await.is(201);
+    shop.refund(&orders[1], json!({ "lines": units("mug", 1), "restock": true })).await.is(201);
+    for name in ["history", "payments", "refunds", "returns", "notes"] {
+        shop.list(&orders[0], name).await;
+    }
+    let transaction = format!("transaction_id={}", text(&notices[0], "transaction_id"));
+    let searches = [
+        "",
+        "status=pending_shipment",
+        "member_id=m7",
+        "phone=13800000000",
+        "tracking_number=SF100",
+        "updated_since=2000-01-01T00:00:00Z",
+        &transaction,
+    ];
+    let lists = searches
+        .map(|query| format!("orders?{query}"))
+        .into_iter()
+        .chain(["pick-list?", "skus?", "refunds?", "returns?"].map(String::from));
+    for list in lists {
+        if let Some(cursor) = shop.admin.get(&format!("/v1/admin/{list}&limit=5")).await.is(200)["next_cursor"].as_str()
+        {
+            shop.admin.get(&format!("/v1/admin/{list}&limit=5&cursor={cursor}")).await.is(200);
+        }
+    }
+    shop.until_status(&orders[8], "closed").await;
+    until(0, async || number(&shop.orders_db, "SELECT EXISTS (SELECT * FROM unsettled)").await).await;
+}

@@ -1,0 +1,153 @@
+//! Webhooks, received by servers of the test's own on loopback.
+
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::{Arc, Mutex};
+
+use axum::http::{HeaderMap, StatusCode};
+
+use crate::support::*;
+
+#[derive(Default)]
+struct Receiver {
+    requests: Mutex<Vec<(HeaderMap, String)>>,
+    /// Zero never answers.
+    status: AtomicU16,
+}
+
+impl Receiver {
+    fn received(&self) -> Vec<(HeaderMap, String)> {
+        self.requests.lock().unwrap().clone()
+    }
+
+    async fn until_count(&self, count: usize) {
+        until(count, async || self.received().len()).await;
+    }
+}
+
+async fn subscribe(shop: &TestShop, status: u16, events: Value) -> (Arc<Receiver>, Value) {
+    let receiver = Arc::new(Receiver { status: status.into(), ..Receiver::default() });
+    let inner = receiver.clone();
+    let url = serve(axum::Router::new().fallback(async move |headers: HeaderMap, body: String| {
+        inner.requests.lock().unwrap().push((headers, body));
+        match StatusCode::from_u16(inner.status.load(Ordering::SeqCst)) {
+            Ok(status) => (status, [("location", "/elsewhere")]),
+            Err(_) => std::future::pending().await,
+        }
+    }));
+    (receiver, shop.admin.post("/v1/admin/webhooks", &json!({ "url": url.await, "events": events })).await.is(201))
+}
+
+fn verifies(webhook: &Value, (headers, body): &(HeaderMap, String)) -> bool {
+    standardwebhooks::Webhook::new(text(webhook, "secret")).unwrap().verify(body.as_bytes(), headers).is_ok()
+}
+
+async fn open_shop() -> TestShop {
+    let shop = start(plan().set("ORDERLY_WEBHOOKS_ALLOW_PRIVATE", true)).await;
+    shop.sku("mug", 1000, 100).await;
+    shop
+}
+
+#[tokio::test]
+async fn events_of_every_kind_arrive_signed_while_another_endpoint_hangs() {
+    let shop = open_shop().await;
+    let (dead, _) = subscribe(&shop, 0, Value::Null).await;
+    let ((all, webhook), (some, _)) =
+        (subscribe(&shop, 204, Value::Null).await, subscribe(&shop, 200, json!(["refund.*", "order.paid"])).await);
+    let order = shop.paid(&[("mug", 2)]).await;
+    shop.deliver(&order).await;
+    shop.ann.post(&mine(&order, "/returns"), &json!({ "lines": units("mug", 1), "reason": "私人" })).await.is(201);
+    shop.refund(&order, json!({ "amount": 1 })).await.is(201);
+    all.until_count(8).await;
+    some.until_count(3).await;
+    assert!(dead.received().len() < 8, "the others waited for the dead endpoint");
+
+    let events: Vec<Value> = all.received().iter().map(|(_, body)| serde_json::from_str(body).unwrap()).collect();
+    let mut kinds: Vec<_> = events.iter().map(|event| text(event, "type")).collect();
+    kinds.sort();
+    assert_eq!(
+        kinds.join(" "),
+        "order.completed order.paid order.placed order.shipped payment.succeeded refund.created refund.succeeded return.requested"
+    );
+    assert!(all.received().iter().all(|request| verifies(&webhook, request) && request.1.is_ascii()));
+    assert!(!verifies(&webhook, &some.received()[0]));
+    assert!(!shop.admin.get("/v1/admin/webhooks").await.is(200).to_string().contains("whsec_"));
+}
+
+#[tokio::test]
+async fn a_failing_delivery_is_retried_for_a_day_without_following_redirects_and_can_be_sent_again() {
+    let shop = open_shop().await;
+    let (receiver, webhook) = subscribe(&shop, 307, json!(["order.placed"])).await;
+    shop.place(&[("mug", 1)]).await;
+    let delivery = async || {
+        shop.admin.get(&format!("/v1/admin/webhooks/{}/deliveries", text(&webhook, "id"))).await.is(200)["items"][0]
+            .take()
+    };
+    let mut waited = chrono::Duration::zero();
+    for attempt in 1..=10 {
+        until(attempt, async || delivery().await["attempts"].take()).await;
+        let logged = delivery().await;
+        waited += time(&logged["due_at"]) - time(&logged["last_at"]);
+        execute(&shop.orders_db, "UPDATE webhook_deliveries SET due_at = UTC_TIMESTAMP(3)").await;
+    }
+    until("failed", async || delivery().await["status"].take()).await;
+    assert_eq!(
+        (waited.num_days(), receiver.received().len(), delivery().await["last_outcome"].take()),
+        (1, 11, json!("307 Temporary Redirect"))
+    );
+
+    receiver.status.store(200, Ordering::SeqCst);
+    shop.admin.act(&format!("/v1/admin/deliveries/{}/redeliver", text(&delivery().await, "id"))).await.is(200);
+    until("delivered", async || delivery().await["status"].take()).await;
+    assert_eq!(receiver.received()[0].0["webhook-id"], receiver.received()[11].0["webhook-id"]);
+}
+
+#[tokio::test]
+async fn a_rotated_secret_overlaps_for_a_day_and_a_deleted_webhook_hears_no_more() {
+    let shop = open_shop().await;
+    let ((receiver, old), (witness, _)) =
+        (subscribe(&shop, 200, Value::Null).await, subscribe(&shop, 200, Value::Null).await);
+    let path = format!("/v1/admin/webhooks/{}", text(&old, "id"));
+    let new = shop.admin.act(&format!("{path}/rotate-secret")).await.is(200);
+    for (index, old_works) in [true, false].into_iter().enumerate() {
+        shop.place(&[("mug", 1)]).await;
+        receiver.until_count(index + 1).await;
+        assert_eq!([&old, &new].map(|secret| verifies(secret, &receiver.received()[index])), [old_works, true]);
+        execute(&shop.orders_db, "UPDATE webhooks SET rotated_at = rotated_at - INTERVAL 1 DAY").await;
+    }
+    shop.admin.delete(&path).await.is(204);
+    shop.place(&[("mug", 1)]).await;
+    witness.until_count(3).await;
+    assert_eq!(
+        (receiver.received().len(), number(&shop.orders_db, "SELECT COUNT(*) FROM webhook_deliveries").await),
+        (2, 5)
+    );
+}
+
+#[tokio::test]
+async fn loopback_targets_are_refused_by_default_even_if_they_were_once_allowed() {
+    let mut shop = open_shop().await;
+    let (receiver, webhook) = subscribe(&shop, 200, Value::Null).await;
+    let url = shop.admin.get("/v1/admin/webhooks").await.is(200)["items"][0]["url"].take();
+    shop.admin
+        .post("/v1/admin/webhooks", &json!({ "url": url, "events": ["order.payed"] }))
+        .await
+        .refused(400, "invalid_request");
+    shop.stack.variables.remove("ORDERLY_WEBHOOKS_ALLOW_PRIVATE");
+    shop.stack.replica(Service::Order).stop().await;
+    shop.revive().await;
+
+    assert!(
+        shop.admin
+            .post("/v1/admin/webhooks", &json!({ "url": url }))
+            .await
+            .refused(400, "invalid_request")
+            .contains("loopback")
+    );
+    shop.place(&[("mug", 1)]).await;
+    let log = format!("/v1/admin/webhooks/{}/deliveries?status=pending", text(&webhook, "id"));
+    until(true, async || {
+        shop.admin.get(&log).await.is(200)["items"][0]["last_outcome"].to_string().contains("loopback")
+    })
+    .await;
+    assert!(receiver.received().is_empty());
+}

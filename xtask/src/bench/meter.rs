@@ -1,0 +1,96 @@
+//! What a run cost: MySQL's counters, and CPU and memory from Linux's /proc.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use lapin::options::QueueDeclareOptions;
+use orderly_stack::{Shop, wait_for};
+
+use super::Bench;
+
+/// Process names as the kernel shortens them, and as we print them.
+const PROCESSES: [(&str, &str); 8] = [
+    ("mysqld", "mysql"),
+    ("orderly-order", "order"),
+    ("orderly-invento", "inventory"),
+    ("orderly-payment", "payment"),
+    ("beam.smp", "rabbitmq"),
+    ("redis-server", "redis"),
+    ("xtask", "clients"),
+    ("docker-proxy", "docker-proxy"),
+];
+
+pub struct Reading {
+    at: Instant,
+    /// Hundredths of a second of CPU, by process.
+    ticks: BTreeMap<&'static str, u64>,
+    status: BTreeMap<String, f64>,
+}
+
+impl Reading {
+    pub fn grew(&self, earlier: &Self, counter: &str) -> f64 {
+        self.status[counter] - earlier.status[counter]
+    }
+
+    /// Percent of one core.
+    pub fn cpu_since(&self, earlier: &Self) -> String {
+        let seconds = (self.at - earlier.at).as_secs_f64();
+        let share = |(name, ticks): (_, &u64)| {
+            format!("{name} {:.0}%", ticks.saturating_sub(*earlier.ticks.get(name).unwrap_or(&0)) as f64 / seconds)
+        };
+        self.ticks.iter().map(share).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Bench {
+    pub async fn reading(&self) -> anyhow::Result<Reading> {
+        let mut ticks = BTreeMap::new();
+        for stat in std::fs::read_dir("/proc")?
+            .filter_map(|entry| std::fs::read_to_string(entry.ok()?.path().join("stat")).ok())
+        {
+            let Some((head, fields)) = stat.rsplit_once(") ") else { continue };
+            if let Some((_, name)) = PROCESSES.iter().find(|(short, _)| head.ends_with(&format!("({short}"))) {
+                *ticks.entry(*name).or_default() +=
+                    fields.split(' ').skip(11).take(2).filter_map(|field| field.parse::<u64>().ok()).sum::<u64>();
+            }
+        }
+        let status = "SHOW GLOBAL STATUS WHERE variable_name IN ('Questions', 'Com_commit', 'Innodb_rows_inserted')";
+        let status: Vec<(String, String)> = sqlx::query_as(status).fetch_all(&self.orders).await?;
+        let status =
+            status.into_iter().map(|(name, value)| Ok((name, value.parse()?))).collect::<anyhow::Result<_>>()?;
+        Ok(Reading { at: Instant::now(), ticks, status })
+    }
+
+    /// Seconds until the outbox, the list of unsettled changes and inventory's queue are all empty.
+    pub async fn drained(&self) -> anyhow::Result<f64> {
+        let (began, plan) = (Instant::now(), &self.shop.plan);
+        let broker = lapin::Connection::connect(&plan.urls.amqp(), Default::default()).await?;
+        let channel = broker.create_channel().await?;
+        wait_for(Duration::from_secs(300), || async {
+            let waiting = "SELECT EXISTS (SELECT * FROM outbox) OR EXISTS (SELECT * FROM unsettled)";
+            ensure!(
+                sqlx::query_scalar::<_, i64>(waiting).fetch_one(&self.orders).await? == 0,
+                "MySQL has work waiting"
+            );
+            let passive = QueueDeclareOptions { passive: true, ..Default::default() };
+            let queue =
+                channel.queue_declare(format!("{}.inventory", plan.name).into(), passive, Default::default()).await?;
+            ensure!(queue.message_count() == 0, "inventory's queue is not empty");
+            Ok(began.elapsed().as_secs_f64())
+        })
+        .await
+    }
+}
+
+pub fn peak_memory(shop: &Shop) -> anyhow::Result<String> {
+    let mut peaks = Vec::new();
+    for replica in &shop.replicas {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", replica.process_id().context("a service has ended")?))?;
+        let kibibytes =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
+        peaks.push(format!("{} {} MiB", replica.service.binary(), kibibytes.context("no VmHWM")? / 1024));
+    }
+    Ok(peaks.join(", "))
+}

@@ -1,0 +1,118 @@
+//! `cargo xtask bench`: Orderly doing the whole job, against the bare SQL of the textbook design on the same server.
+
+mod baseline;
+mod http;
+mod load;
+mod meter;
+mod scale;
+mod workloads;
+
+use std::os::unix::process::CommandExt;
+use std::time::Duration;
+
+use anyhow::ensure;
+use orderly_stack::api::Api;
+use orderly_stack::{Plan, Servers, Service, Shop, target};
+use sqlx::MySqlPool;
+
+use self::load::Load;
+use crate::{cargo, with_servers};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The parts to run; all if none is named
+    #[arg(value_enum)]
+    parts: Vec<Part>,
+    /// Length of each of a measurement's three runs
+    #[arg(long, default_value_t = 8)]
+    seconds: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Hot,
+    Spread,
+    Checkout,
+    SoldOut,
+    Lone,
+    Overload,
+    /// 50,000 attempts on 1,000 units, across two replicas
+    Oversell,
+    /// 1,000,000 stored orders against 100,000
+    Scale,
+}
+
+/// A shop of its own, with the clients that load it.
+pub struct Bench {
+    shop: Shop,
+    admin: Api,
+    load: Load,
+    orders: MySqlPool,
+    length: Duration,
+}
+
+pub async fn run(options: Options) -> anyhow::Result<()> {
+    // The clients share the cores with the shop, so they too must be optimised.
+    if cfg!(debug_assertions) {
+        cargo::build(true).await?;
+        return Err(std::process::Command::new(target().join("release/xtask"))
+            .args(std::env::args_os().skip(1))
+            .exec()
+            .into());
+    }
+    with_servers("bench", true, async |servers| {
+        let wants = |part| options.parts.is_empty() || options.parts.contains(&part);
+        let length = Duration::from_secs(options.seconds);
+        let baseline = baseline::Baseline::prepare(&servers.urls, length / 2).await?;
+        if [Part::Hot, Part::Spread, Part::Checkout, Part::SoldOut, Part::Lone, Part::Overload].into_iter().any(wants) {
+            let bench = Bench::start(servers, "bench", 1, length).await?;
+            workloads::run(&bench, &baseline, wants).await?;
+            bench.finish().await?;
+        }
+        if wants(Part::Oversell) {
+            let bench = Bench::start(servers, "oversell", 2, length).await?;
+            workloads::oversell(&bench).await?;
+            bench.finish().await?;
+        }
+        if wants(Part::Scale) {
+            let bench = Bench::start(servers, "scale", 1, length).await?;
+            scale::run(&bench).await?;
+            bench.finish().await?;
+        }
+        Ok(())
+    })
+    .await
+}
+
+impl Bench {
+    async fn start(servers: &Servers, name: &str, replicas: usize, length: Duration) -> anyhow::Result<Self> {
+        let plan = Plan::new(name, servers.urls.clone(), target().join("bench/logs").join(name));
+        let mut shop = Shop::new(Plan { replicas, release: true, ..plan });
+        shop.start().await?;
+        let admin =
+            Api::new(shop.urls_of(Service::Order).remove(0)).with_token(shop.plan.secrets.token("bench", &["admin"]));
+        let orders = MySqlPool::connect(&servers.urls.mysql(&shop.plan.orders_database())).await?;
+        let load = Load::prepare(&shop, &admin).await?;
+        Ok(Self { shop, admin, load, orders, length })
+    }
+
+    async fn finish(mut self) -> anyhow::Result<()> {
+        self.drained().await?;
+        println!("\nPeak memory: {}", meter::peak_memory(&self.shop)?);
+        let audit = self.admin.get("/v1/admin/audit").await.expect(200)?;
+        println!("Audit: ok = {}, checked {}", audit["ok"], audit["checked"]);
+        self.shop.stop().await;
+        ensure!(audit["ok"] == true, "violations: {}", audit["violations"]);
+        Ok(())
+    }
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}

@@ -1,0 +1,173 @@
+//! `cargo xtask chaos`: a mixed workload on two replicas of each service, under faults, and then a full reckoning.
+
+mod client;
+mod faults;
+mod reckoning;
+mod story;
+mod subscriber;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use orderly_stack::api::Api;
+use orderly_stack::proxy::Proxy;
+use orderly_stack::{Kind, Plan, Secrets, Servers, Service, Shop, target};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use tokio_util::sync::CancellationToken;
+
+use self::subscriber::Subscriber;
+use crate::with_servers;
+
+const CLIENTS: u64 = 24;
+/// Below this many acknowledged operations a minute, a run without violations would prove little.
+const OPERATIONS_MIN: u64 = 500;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Fixes each client's choices and the order of faults; timing still differs from run to run
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How long to go on; a run is stretched until each kind of fault has happened once
+    #[arg(long, default_value_t = 1)]
+    minutes: u64,
+    /// Run optimised builds
+    #[arg(long)]
+    release: bool,
+}
+
+/// What the clients, the faults and the checks share.
+pub struct Run {
+    gateways: Vec<Api>,
+    secrets: Secrets,
+    /// Cancelled once the faults are over and healed.
+    healed: CancellationToken,
+    operations: Tally,
+    faults: Tally,
+    violations: Mutex<Vec<String>>,
+}
+
+#[derive(Default)]
+struct Tally(Mutex<BTreeMap<&'static str, u64>>);
+
+impl Tally {
+    fn add(&self, kind: &'static str, count: u64) {
+        *self.0.lock().expect("no panic under this lock").entry(kind).or_default() += count;
+    }
+
+    fn counts(&self) -> BTreeMap<&'static str, u64> {
+        self.0.lock().expect("no panic under this lock").clone()
+    }
+
+    fn total(&self) -> u64 {
+        self.counts().values().sum()
+    }
+
+    fn print(&self, title: &str) {
+        println!("\n{title}: {}", self.total());
+        self.counts().iter().for_each(|(kind, count)| println!("  {count:>8}  {kind}"));
+    }
+}
+
+impl Run {
+    fn admin(&self) -> Api {
+        self.gateways[0].with_token(self.secrets.token("chaos", &["admin"]))
+    }
+
+    fn check(&self, holds: bool, violation: impl FnOnce() -> String) {
+        if !holds {
+            self.violations.lock().expect("no panic under this lock").push(violation());
+        }
+    }
+}
+
+pub async fn run(options: Options) -> anyhow::Result<()> {
+    with_servers("chaos", options.release, async |servers| storm(&options, servers).await).await
+}
+
+async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
+    let (urls, mysql) = (servers.urls.clone(), Proxy::start(servers.urls.port(Kind::MySql)).await?);
+    let plan = Plan::new("chaos", urls.clone().via(Kind::MySql, mysql.port), target().join("chaos/logs"));
+    let plan = plan.set("ORDERLY_PAY_WITHIN_SECONDS", story::WINDOW.as_secs()).set("ORDERLY_AUTO_CONFIRM_SECONDS", 3);
+    let mut shop = Shop::new(Plan {
+        replicas: 2,
+        release: options.release,
+        ..plan.set("ORDERLY_LOG", "warn,lapin=off,sqlx=error")
+    });
+    shop.start().await?;
+    let run = &Run {
+        gateways: shop.urls_of(Service::Order).into_iter().map(Api::new).collect(),
+        secrets: shop.plan.secrets.clone(),
+        healed: CancellationToken::new(),
+        operations: Tally::default(),
+        faults: Tally::default(),
+        violations: Mutex::default(),
+    };
+    story::open_shop(&run.admin()).await?;
+    let subscriber = Subscriber::start(urls.amqp()).await?;
+    let orders_url = urls.mysql(&shop.plan.orders_database());
+
+    println!("Running {CLIENTS} clients under faults for {} min, with seed {}", options.minutes, options.seed);
+    let (began, rng) = (Instant::now(), |stream| StdRng::seed_from_u64(options.seed << 16 | stream));
+    let clients = futures::future::join_all((0..CLIENTS).map(|index| story::live(run, rng(index))));
+    let faults = async {
+        let targets = faults::Targets {
+            run,
+            servers,
+            shop: &mut shop,
+            mysql: &mysql,
+            subscriber: &subscriber,
+            orders_url: &orders_url,
+        };
+        faults::inflict(targets, began + Duration::from_secs(options.minutes * 60), rng(CLIENTS), rng(CLIENTS + 1))
+            .await?;
+        run.healed.cancel();
+        anyhow::Ok(Instant::now())
+    };
+    let (stories, healed_at, ()) = tokio::try_join!(async { Ok(clients.await) }, faults, watch(run, began))?;
+    let stories: Vec<_> = stories.into_iter().flatten().collect();
+
+    let quiet = reckoning::wait_for_quiet(&orders_url, healed_at).await;
+    run.check(quiet.is_ok(), || format!("not settled 60 s after healing: {quiet:?}"));
+    println!("Healed after {:.0?}, and quiet {:.1?} later", healed_at - began, healed_at.elapsed());
+    let checked = reckoning::check(run, &stories, &subscriber, &orders_url).await;
+    shop.stop().await;
+    checked?;
+    report(run, options.minutes)
+}
+
+/// Audits the live shop, which must tell work in flight from a violation, and shows progress.
+async fn watch(run: &Run, began: Instant) -> anyhow::Result<()> {
+    while run.healed.run_until_cancelled(tokio::time::sleep(Duration::from_secs(20))).await.is_some() {
+        let Some(audit) = run.healed.run_until_cancelled(run.admin().get("/v1/admin/audit")).await else { break };
+        run.check(audit.status != 500 && audit.body["ok"] != false, || {
+            format!("live audit: {}", audit.body["violations"][0])
+        });
+        run.operations.add("live audit", u64::from(audit.status == 200));
+        println!(
+            "  {:>5} s: {} operations, {} faults",
+            began.elapsed().as_secs(),
+            run.operations.total(),
+            run.faults.total()
+        );
+    }
+    Ok(())
+}
+
+fn report(run: &Run, minutes: u64) -> anyhow::Result<()> {
+    run.faults.print("Faults");
+    run.operations.print("Acknowledged operations");
+    let violations = run.violations.lock().expect("no panic under this lock");
+    println!("\nViolations: {}", violations.len());
+    violations.iter().take(20).for_each(|violation| println!("  {violation}"));
+    ensure!(violations.is_empty(), "the promises did not hold");
+    let done = run.operations.counts();
+    let idle: Vec<_> = story::OPERATIONS.iter().filter(|kind| !done.contains_key(*kind)).collect();
+    ensure!(
+        run.operations.total() >= OPERATIONS_MIN * minutes && idle.is_empty(),
+        "too little got done to mean anything; never done: {idle:?}"
+    );
+    Ok(())
+}

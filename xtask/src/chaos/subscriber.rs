@@ -1,0 +1,116 @@
+//! One of the shop's own consumers, which must hear of every version of every order.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use anyhow::ensure;
+use chrono::{DateTime, Utc};
+use futures::StreamExt;
+use lapin::options::{ExchangeDeclareOptions, QueueDeclareOptions};
+use lapin::types::{AMQPValue, FieldTable};
+use lapin::{Channel, Connection};
+use orderly_stack::api::text;
+use orderly_stack::{random_hex, wait_for};
+use serde_json::{Value, json};
+use sqlx::Connection as _;
+use tokio_util::task::AbortOnDropHandle;
+
+const QUEUE: &str = "subscriber";
+const PATIENCE: Duration = Duration::from_secs(90);
+
+#[derive(Default)]
+pub struct Heard {
+    /// The status announced for each order and version.
+    pub events: HashMap<(String, i64), String>,
+    /// Times whose events a wipe may have taken with it.
+    pub gaps: Vec<Range<DateTime<Utc>>>,
+    last_marker: String,
+}
+
+pub struct Subscriber {
+    url: String,
+    heard: Arc<Mutex<Heard>>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Subscriber {
+    pub async fn start(url: String) -> anyhow::Result<Self> {
+        declare(&url).await?;
+        let heard = Arc::<Mutex<Heard>>::default();
+        let (address, sink) = (url.clone(), heard.clone());
+        let task = tokio::spawn(async move {
+            loop {
+                let _ = consume(&address, &sink).await;
+                tokio::time::sleep(Duration::from_millis(200)).await;
+            }
+        });
+        Ok(Self { url, heard, _task: AbortOnDropHandle::new(task) })
+    }
+
+    pub fn heard(&self) -> MutexGuard<'_, Heard> {
+        self.heard.lock().expect("no panic under this lock")
+    }
+
+    /// Waits until everything committed so far has been heard, and says from when on that is not certain.
+    pub async fn catch_up(&self, orders_url: &str) -> anyhow::Result<DateTime<Utc>> {
+        let mut mysql = sqlx::MySqlConnection::connect(orders_url).await?;
+        // An event bears the time at which its transaction began, so one still open can bear an earlier time.
+        let query = "SELECT UTC_TIMESTAMP(3) - INTERVAL 6 SECOND, COALESCE(MAX(id), 0) FROM outbox";
+        let (since, last): (DateTime<Utc>, i64) = sqlx::query_as(query).fetch_one(&mut mysql).await?;
+        wait_for(PATIENCE, || async {
+            let left = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM outbox WHERE id <= ?").bind(last);
+            ensure!(
+                left.fetch_one(&mut sqlx::MySqlConnection::connect(orders_url).await?).await? == 0,
+                "the outbox is not relayed"
+            );
+            Ok(())
+        })
+        .await?;
+
+        let (marker, (_connection, channel)) = (random_hex(8), declare(&self.url).await?);
+        let body = json!({ "marker": marker }).to_string();
+        channel.basic_publish("".into(), QUEUE.into(), Default::default(), body.as_bytes(), Default::default()).await?;
+        wait_for(PATIENCE, || async {
+            ensure!(self.heard().last_marker == marker, "the subscriber is behind");
+            Ok(since)
+        })
+        .await
+    }
+
+    /// Subscribes again after a wipe.
+    pub async fn resume(&self, since: DateTime<Utc>) -> anyhow::Result<()> {
+        wait_for(PATIENCE, || declare(&self.url)).await?;
+        self.heard().gaps.push(since..Utc::now());
+        Ok(())
+    }
+}
+
+async fn declare(url: &str) -> anyhow::Result<(Connection, Channel)> {
+    let connection = Connection::connect(url, Default::default()).await?;
+    let (channel, none, mut quorum) = (connection.create_channel().await?, FieldTable::default, FieldTable::default());
+    let durable = ExchangeDeclareOptions { durable: true, ..Default::default() };
+    channel.exchange_declare("chaos.events".into(), lapin::ExchangeKind::Topic, durable, none()).await?;
+    quorum.insert("x-queue-type".into(), AMQPValue::LongString("quorum".into()));
+    channel.queue_declare(QUEUE.into(), QueueDeclareOptions::durable(), quorum).await?;
+    channel.queue_bind(QUEUE.into(), "chaos.events".into(), "order.*".into(), Default::default(), none()).await?;
+    Ok((connection, channel))
+}
+
+async fn consume(url: &str, heard: &Mutex<Heard>) -> anyhow::Result<()> {
+    let (_connection, channel) = tokio::time::timeout(Duration::from_secs(10), declare(url)).await??;
+    let mut deliveries = channel.basic_consume(QUEUE.into(), "".into(), Default::default(), Default::default()).await?;
+    while let Some(delivery) = deliveries.next().await.transpose()? {
+        let event: Value = serde_json::from_slice(&delivery.data)?;
+        match (heard.lock().expect("no panic under this lock"), &event["data"]) {
+            (mut heard, Value::Null) => heard.last_marker = text(&event, "marker").into(),
+            (mut heard, data) => {
+                let key = (text(data, "order_sn").into(), data["version"].as_i64().unwrap_or(-1));
+                heard.events.insert(key, text(data, "status").into());
+            }
+        }
+        delivery.ack(Default::default()).await?;
+    }
+    Ok(())
+}
