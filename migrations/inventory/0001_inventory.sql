@@ -12,6 +12,7 @@ CREATE TABLE IF NOT EXISTS skus (
     reserved              BIGINT       NOT NULL DEFAULT 0,
     sold                  BIGINT       NOT NULL DEFAULT 0,
     unshipped             BIGINT       NOT NULL DEFAULT 0 COMMENT 'the part of sold that is still on the shelf',
+    shortfall             BIGINT       NOT NULL DEFAULT 0 COMMENT 'units that orders hold and a stocktake did not find',
     sale_price            BIGINT,
     sale_starts_at        DATETIME(3),
     sale_ends_at          DATETIME(3),

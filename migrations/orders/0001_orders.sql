@@ -92,8 +92,9 @@ CREATE TABLE IF NOT EXISTS unsettled (
     order_sn   VARCHAR(30)  NOT NULL,
     member_id  VARCHAR(255) NOT NULL,
     created_at DATETIME(3)  NOT NULL,
+    queued_at  DATETIME(3)  NOT NULL COMMENT 'its place in line, which a failure moves back',
     KEY by_order (order_sn),
-    KEY by_creation (created_at)
+    KEY by_turn (queued_at)
 ) COLLATE utf8mb4_0900_bin;
 
 CREATE TABLE IF NOT EXISTS idempotency_keys (
@@ -174,8 +175,19 @@ CREATE TABLE IF NOT EXISTS refunds (
     KEY by_status (status, created_at),
     KEY by_creation (created_at),
     KEY by_due (channel, due_at),
-    KEY by_sending (channel, sent_at),
-    KEY by_time (refunded_at)
+    KEY by_sending (channel, sent_at)
+) COLLATE utf8mb4_0900_bin;
+
+-- Each time a refund's money left or came back. Rows are only added, so a closed month stays as it was.
+CREATE TABLE IF NOT EXISTS refund_movements (
+    id          VARCHAR(30)  NOT NULL PRIMARY KEY,
+    refund_id   VARCHAR(30)  NOT NULL,
+    member_id   VARCHAR(255) NOT NULL,
+    is_reversal BOOLEAN      NOT NULL,
+    is_offline  BOOLEAN      NOT NULL,
+    provider_id VARCHAR(255),
+    moved_at    DATETIME(3)  NOT NULL,
+    KEY by_time (moved_at)
 ) COLLATE utf8mb4_0900_bin;
 
 CREATE TABLE IF NOT EXISTS returns (
@@ -263,6 +275,7 @@ CREATE TABLE IF NOT EXISTS webhook_deliveries (
     status       TINYINT      NOT NULL,
     attempts     BIGINT       NOT NULL DEFAULT 0,
     due_at       DATETIME(3),
+    retry_until  DATETIME(3)  NOT NULL,
     last_outcome VARCHAR(500),
     last_at      DATETIME(3),
     created_at   DATETIME(3)  NOT NULL,

@@ -78,13 +78,20 @@ async fn a_stocktake_keeps_a_sale_made_since_the_count_and_reports_a_shortfall()
         gate.until_waiting(1).await;
         gate.open_for(2, count("a", 8)).await
     };
-    let (_, taken) = tokio::join!(shop.place(&[("mug", 3)]), entering);
+    let (unpaid, taken) = tokio::join!(shop.place(&[("mug", 3)]), entering);
     assert_eq!(json!([taken["delta"], taken["shortfall"]]), json!([-1, 0]));
     shop.until_stock("mug", [3, 3, 3]).await;
     assert_eq!(count("a", 8).await["delta"], -1);
 
     let short = count("b", 4).await;
     assert_eq!(json!([short["delta"], short["shortfall"], short["sku"]["available"]]), json!([-3, 1, 0]));
+    shop.cancel(&unpaid).await.is(200);
+    shop.until_stock("mug", [2, 0, 3]).await;
+
+    // The books and the shelf agree on four, and one ships before the count is entered.
+    shop.ship(&shop.paid(&[("mug", 1)]).await).await;
+    let late = shop.admin.post("/v1/admin/skus/mug/stocktakes", &json!({ "counted": 4, "expected": 4 })).await.is(200);
+    assert_eq!(json!([late["delta"], late["sku"]["available"]]), json!([0, 1]));
     shop.assert_balanced().await;
 }
 
@@ -106,7 +113,7 @@ async fn the_summary_counts_by_the_shops_own_days() {
         when("sn"),
         when("order_sn")
     );
-    execute(&shop.orders_db, &format!("{moves}; UPDATE refunds SET refunded_at = '2025-03-10 12:00:00'")).await;
+    execute(&shop.orders_db, &format!("{moves}; UPDATE refund_movements SET moved_at = '2025-03-10 12:00:00'")).await;
     let summary = shop.admin.get("/v1/admin/summary?from=2025-03-09&to=2025-03-11").await.is(200);
     assert_eq!(
         summary["days"],

@@ -85,14 +85,14 @@ async fn deadlines_ignore_the_time_zones_of_the_services_and_of_mysql() {
 
 #[tokio::test]
 async fn a_timeout_waits_for_the_channels_answer_but_only_for_its_grace() {
-    let mut shop = start(plan().set("ORDERLY_CHANNEL_GRACE_SECONDS", 2)).await;
+    let mut shop = start(plan().set("ORDERLY_CHANNEL_GRACE_SECONDS", 1)).await;
     shop.sku("mug", 1000, 1).await;
     let order = shop.place(&[("mug", 1)]).await;
     shop.start_payment(&order).await;
     shop.stack.replica(Service::Payment).kill().await;
     shop.expire(&order).await;
     shop.until_status(&order, "closed").await;
-    assert!(number(&shop.orders_db, "SELECT TIMESTAMPDIFF(SECOND, asked_at, updated_at) FROM orders").await >= 2);
+    assert!(number(&shop.orders_db, "SELECT TIMESTAMPDIFF(SECOND, asked_at, updated_at) FROM orders").await >= 6);
 
     shop.revive().await;
     until("closed", async || shop.list(&order, "payments").await[0]["status"].take()).await;

@@ -127,7 +127,7 @@ async fn the_order_export_has_every_line_and_no_formula() {
     shop.sku_with("tea", 5, 1, json!({ "name": "@SUM(A1)" })).await;
     join_all((0..230).map(|_| shop.place(&[("mug", 1)]))).await;
     let to = with(address(), json!({ "name": " =1+1", "phone": "+86 138", "line2": "\"甲\",\n乙" }));
-    let order = shop.try_place(&[("mug", 2), ("tea", 1)], json!({ "address": to, "note": "-2" })).await.is(201);
+    let order = shop.try_place(&[("mug", 2), ("tea", 1)], json!({ "address": to, "note": "-2;=3" })).await.is(201);
     shop.pay(&order).await;
 
     assert_eq!(shop.download("/v1/admin/exports/orders").await.len(), 232);
@@ -138,6 +138,6 @@ async fn the_order_export_has_every_line_and_no_formula() {
     );
     assert_eq!(
         json!(["recipient", "phone", "note", "line2", "city"].map(|name| &rows[1][name])),
-        json!(["' =1+1", "'+86 138", "'-2", "\"甲\",\n乙", "上海"])
+        json!(["' =1+1", "'+86 138", "'-2;'=3", "\"甲\",\n乙", "上海"])
     );
 }

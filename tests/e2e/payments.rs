@@ -33,6 +33,18 @@ async fn a_key_makes_one_payment_and_only_for_an_unpaid_order() {
 }
 
 #[tokio::test]
+async fn an_order_cannot_pile_up_payments() {
+    let (shop, order) = unpaid().await;
+    for _ in 0..50 {
+        shop.start_payment(&order).await;
+    }
+    let another = shop.ann.post(&mine(&order, "/payments"), &json!({ "channel": "sandbox" })).await;
+    assert!(another.refused(409, "illegal_transition").contains("50 payments"));
+    shop.expire(&order).await;
+    until(0, async || number(&shop.orders_db, "SELECT COUNT(poll_at) FROM payments").await).await;
+}
+
+#[tokio::test]
 async fn a_callback_repeated_after_shipping_changes_nothing() {
     let (shop, order) = unpaid().await;
     let notice = shop.pay(&order).await;

@@ -9,7 +9,8 @@ table! {
         2 Failed "failed",
     }
     RefundEvent {
-        Succeed "succeed":              Pending             => Succeeded,
+        /// A provider can refuse the repeat of a request whose first copy then succeeds.
+        Succeed "succeed":              Pending | Failed    => Succeeded,
         /// A bank can send a refund back days after the channel reported success.
         Fail "fail":                    Pending | Succeeded => Failed,
         Retry "retry":                  Failed              => Pending,

@@ -13,6 +13,9 @@ pub const BATCH_MAX: usize = 128;
 /// A request that has queued this long is shed, as its caller is about to give up.
 const WAIT_MAX: Duration = Duration::from_secs(3);
 
+const WORTH_A_LANE: usize = 48;
+const STUCK: Duration = Duration::from_millis(50);
+
 #[derive(Clone, Copy)]
 pub struct Capacity {
     /// Batches in flight at once.
@@ -27,7 +30,7 @@ struct Job<Q, A> {
     reply: oneshot::Sender<Result<A>>,
 }
 
-/// Gathers the requests that arrive while every lane is busy. There is no timer, so a lone request never waits.
+/// Gathers the requests that arrive while a batch is in flight. A lone request never waits.
 pub struct Batcher<Q, A> {
     name: &'static str,
     queue: mpsc::Sender<Job<Q, A>>,
@@ -46,6 +49,20 @@ impl<Q: Send + 'static, A: Send + 'static> Batcher<Q, A> {
             while let Ok(lane) = lanes.clone().acquire_owned().await
                 && waiting.recv_many(&mut jobs, BATCH_MAX).await > 0
             {
+                // Beside a batch in flight, a small one would cost more than it gains. So it fills until the
+                // other lanes are idle, which for a lone request is at once, or until they seem to be stuck.
+                let others_idle = tokio::time::timeout(STUCK, lanes.acquire_many(capacity.lanes as u32 - 1));
+                let fill = async {
+                    while let room @ 1.. = BATCH_MAX - jobs.len()
+                        && jobs.len() < WORTH_A_LANE
+                        && waiting.recv_many(&mut jobs, room).await > 0
+                    {}
+                };
+                tokio::select! {
+                    biased;
+                    () = fill => {}
+                    _ = others_idle => {}
+                }
                 let wanted = jobs.drain(..).filter(|job| job.queued.elapsed() < WAIT_MAX);
                 let (requests, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.request, job.reply)).unzip();
                 if requests.is_empty() {
@@ -64,14 +81,20 @@ impl<Q: Send + 'static, A: Send + 'static> Batcher<Q, A> {
         Self { name, queue }
     }
 
+    /// Lets a caller shed a request before spending anything on it.
+    pub fn has_room(&self) -> Result<()> {
+        if self.queue.capacity() == 0 { Err(self.shed()) } else { Ok(()) }
+    }
+
     pub async fn submit(&self, request: Q) -> Result<A> {
-        let shed = || {
-            metrics::counter!("orderly_shed_total", "work" => self.name).increment(1);
-            Error::from(order_types::Code::Unavailable.because(format!("too many {} are waiting", self.name)))
-        };
         let (reply, answer) = oneshot::channel();
-        self.queue.try_send(Job { request, queued: Instant::now(), reply }).map_err(|_| shed())?;
-        answer.await.map_err(|_| shed())?
+        self.queue.try_send(Job { request, queued: Instant::now(), reply }).map_err(|_| self.shed())?;
+        answer.await.map_err(|_| self.shed())?
+    }
+
+    fn shed(&self) -> Error {
+        metrics::counter!("orderly_shed_total", "work" => self.name).increment(1);
+        order_types::Code::Unavailable.because(format!("too many {} are waiting", self.name)).into()
     }
 }
 

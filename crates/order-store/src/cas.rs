@@ -206,15 +206,17 @@ pub async fn apply_all<R: Versioned>(tx: &mut Tx, mut changes: Vec<Change<R>>) -
 
 /// `UPDATE … SET version = version + 1, status = …, <fields> WHERE (id, member, old status, old version) match`.
 fn statement<R: Versioned>(changes: &[Change<R>]) -> Sql {
+    let mut update = sql("UPDATE ").push(R::TABLE).push(" FORCE INDEX (PRIMARY) SET version = version + 1");
     let statuses: Vec<u8> = changes.iter().map(|change| change.to.code()).collect();
+    let shared_status = statuses.first().filter(|&first| statuses.iter().all(|status| status == first));
+    update = update.filter(", status = ?", shared_status);
     let mut columns: BTreeMap<&'static str, Vec<(&dyn Param, &dyn Param)>> = BTreeMap::new();
     for (change, status) in changes.iter().zip(&statuses) {
-        columns.entry("status").or_default().push((change.row.id(), status));
-        for (column, value) in &change.fields {
-            columns.entry(column).or_default().push((change.row.id(), value.as_ref()));
+        let status = shared_status.is_none().then_some(("status", status as &dyn Param));
+        for (column, value) in change.fields.iter().map(|(column, value)| (*column, value.as_ref())).chain(status) {
+            columns.entry(column).or_default().push((change.row.id(), value));
         }
     }
-    let mut update = sql("UPDATE ").push(R::TABLE).push(" FORCE INDEX (PRIMARY) SET version = version + 1");
     for (column, values) in columns {
         update = update.push(", ").assign(column, R::ID, &values);
     }

@@ -51,9 +51,9 @@ impl From<sqlx::Error> for Error {
         let is_ours = match server.map(|server| (server.number(), server.code().unwrap_or_default())) {
             Some((1062, _)) => return Self::Duplicate,
             Some((1213, _)) => return Self::Deadlock,
-            // Unknown column, syntax, failed CHECK, and the SQLSTATE classes for bad data.
+            // Unknown column, syntax, too many parameters, failed CHECK, and the SQLSTATE classes for bad data.
             Some((number, state)) => {
-                matches!(number, 1054 | 1064 | 3819) || ["22", "23"].iter().any(|class| state.starts_with(class))
+                matches!(number, 1054 | 1064 | 1390 | 3819) || ["22", "23"].iter().any(|class| state.starts_with(class))
             }
             None => matches!(
                 error,

@@ -5,7 +5,7 @@
 use order_fsm::Status;
 use order_types::{MemberId, OrderSn, Timestamp};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::cas::{Versioned, Won};
 use crate::orders::Order;
@@ -72,6 +72,31 @@ pub trait Announced: Versioned {
     fn details(&self) -> Value;
 }
 
+#[derive(Serialize)]
+struct CloudEvent<'a> {
+    specversion: &'static str,
+    id: String,
+    source: &'static str,
+    #[serde(rename = "type")]
+    kind: EventType,
+    subject: &'a OrderSn,
+    time: Timestamp,
+    datacontenttype: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    traceparent: Option<&'a str>,
+    data: Data<'a>,
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    order_sn: &'a OrderSn,
+    member_id: &'a MemberId,
+    status: &'static str,
+    version: i64,
+    #[serde(flatten)]
+    details: Value,
+}
+
 /// An event that waits for the relay.
 #[derive(sqlx::FromRow)]
 pub struct OutboxRow {
@@ -109,27 +134,27 @@ pub(crate) struct Records {
 impl Tx {
     /// Publishes a change if, and only if, this transaction commits.
     pub fn announce<R: Announced>(&mut self, won: &Won<R>, kind: EventType, cause: &Cause) {
-        let (row, mut data) = (won.row(), won.row().details());
-        let (status, version) = row.state();
-        data["order_sn"] = row.order_sn().as_str().into();
-        data["member_id"] = row.member_id().as_str().into();
-        data["status"] = status.name().into();
-        data["version"] = version.into();
-        let mut event = json!({
-            "specversion": "1.0",
-            "id": uuid::Uuid::now_v7().to_string(),
-            "source": "orderly",
-            "type": kind,
-            "subject": row.order_sn(),
-            "time": self.now(),
-            "datacontenttype": "application/json",
-        });
-        event["data"] = data;
-        if let Some(traceparent) = &cause.traceparent {
-            event["traceparent"] = traceparent.as_str().into();
-        }
+        let (row, (status, version)) = (won.row(), won.row().state());
+        let event = CloudEvent {
+            specversion: "1.0",
+            id: uuid::Uuid::now_v7().to_string(),
+            source: "orderly",
+            kind,
+            subject: row.order_sn(),
+            time: self.now(),
+            datacontenttype: "application/json",
+            traceparent: cause.traceparent.as_deref(),
+            data: Data {
+                order_sn: row.order_sn(),
+                member_id: row.member_id(),
+                status: status.name(),
+                version,
+                details: row.details(),
+            },
+        };
+        let body = serde_json::to_string(&event).expect("an event is plain data");
         let (order_sn, member_id) = (row.order_sn().clone(), row.member_id().clone());
-        self.records.events.push(Event { order_sn, member_id, kind, body: event.to_string() });
+        self.records.events.push(Event { order_sn, member_id, kind, body });
     }
 
     /// Announces an order's new version and adds it to the order's history.
@@ -165,8 +190,11 @@ impl Records {
         .await?;
 
         let owed: Vec<_> = self.events.iter().filter(|event| EventType::FOR_INVENTORY.contains(&event.kind)).collect();
-        let unsettled = "INSERT INTO unsettled (order_sn, member_id, created_at) VALUES ?";
-        insert(conn, unsettled, &owed, |row, event| row.bind(&event.order_sn).bind(&event.member_id).bind(now)).await
+        let unsettled = "INSERT INTO unsettled (order_sn, member_id, created_at, queued_at) VALUES ?";
+        insert(conn, unsettled, &owed, |row, event| {
+            row.bind(&event.order_sn).bind(&event.member_id).bind(now).bind(now)
+        })
+        .await
     }
 
     pub(crate) fn log(&self) {

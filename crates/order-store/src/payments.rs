@@ -1,6 +1,6 @@
 //! Attempts to collect an order's money.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use order_fsm::Status;
 use order_fsm::payment::{PaymentEvent, PaymentStatus};
@@ -121,9 +121,10 @@ pub async fn poll_now(tx: &mut Tx, orders: &[&OrderSn]) -> Result<()> {
     poll.bind(tx.now()).list(free).run(tx).await.map(drop)
 }
 
-/// Those of the orders with an open payment that no channel has called unpaid since the order's timeout asked.
-pub async fn unconfirmed(conn: &mut Conn, orders: &[&OrderSn]) -> Result<HashSet<OrderSn>> {
-    let query = "SELECT order_sn FROM payments JOIN orders ON sn = order_sn \
-                 WHERE order_sn IN (?) AND poll_at IS NOT NULL AND NOT COALESCE(checked_at >= asked_at, FALSE)";
-    Ok(sql(query).list(orders.iter().copied()).scalars::<OrderSn>(conn).await?.into_iter().collect())
+/// Those of the orders with an open payment that no channel has called unpaid since the order's timeout asked,
+/// and for each whether the question is still waiting its turn to be sent.
+pub async fn unconfirmed(conn: &mut Conn, orders: &[&OrderSn]) -> Result<HashMap<OrderSn, bool>> {
+    let query = "SELECT order_sn, MAX(polls = 0) FROM payments JOIN orders ON sn = order_sn \
+                 WHERE order_sn IN (?) AND poll_at IS NOT NULL AND NOT COALESCE(checked_at >= asked_at, FALSE) GROUP BY 1";
+    Ok(sql(query).list(orders.iter().copied()).all::<(OrderSn, bool)>(conn).await?.into_iter().collect())
 }

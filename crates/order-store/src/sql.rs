@@ -179,7 +179,7 @@ impl Sql {
         Ok(Page { next_cursor: items.last().filter(|_| more).map(position), items })
     }
 
-    /// Repeats a `DELETE` in small steps, so that it holds no lock for long.
+    /// Repeats a `DELETE`, or an `UPDATE` that its rows then no longer match, in small steps, so that it holds no lock for long.
     pub async fn prune(statement: impl Fn() -> Self, conn: &mut Conn) -> Result<()> {
         while statement().push(" LIMIT 1000").run(conn).await? == 1000 {}
         Ok(())

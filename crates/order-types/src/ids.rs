@@ -45,6 +45,7 @@ minted_id!(PaymentId, "pay_");
 minted_id!(ReceiptId, "rec_");
 minted_id!(RefundId, "ref_");
 minted_id!(ReturnId, "ret_");
+minted_id!(MovementId, "rmv_");
 minted_id!(NoteId, "not_");
 minted_id!(WebhookId, "whk_");
 minted_id!(DeliveryId, "dlv_");

@@ -10,7 +10,7 @@ mod text;
 mod time;
 
 pub use address::{Address, Shipment};
-pub use ids::{DeliveryId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, WebhookId};
+pub use ids::{DeliveryId, MovementId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, WebhookId};
 pub use money::{Currency, Money};
 pub use numbers::{Bounded, Count, Delta, LINES_MAX, Percent, Quantity, Seconds, Units, merge_lines};
 pub use page::{Cursor, Limit, Page, Paging};

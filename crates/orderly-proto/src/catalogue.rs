@@ -74,6 +74,8 @@ messages! {
         sold: i64,
         /// The part of `sold` that waits to be shipped.
         unshipped: i64,
+        /// Units that orders hold and the last stocktake did not find. The next units to become available cover them.
+        shortfall: i64,
         sale: Option<SaleView>,
     }
 
@@ -90,6 +92,8 @@ messages! {
     struct ShelfCount {
         /// Every unit on the shelf, those that wait for payment or shipping included.
         counted: Count,
+        /// `available + reserved + unshipped - shortfall` when the count began. With it, shipping may go on meanwhile.
+        expected: Option<Count>,
         reason: Option<Text>,
     }
 

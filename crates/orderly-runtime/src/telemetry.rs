@@ -41,7 +41,8 @@ pub(crate) fn start(service: &'static str, settings: &Telemetry) -> anyhow::Resu
     // Even with no collector, spans get ids, which tie one request's log lines and events together.
     let provider = provider.build();
     let traces = tracing_opentelemetry::layer().with_tracer(provider.tracer(service));
-    let traces = traces.with_location(false).with_threads(false).with_tracked_inactivity(false);
+    let traces =
+        traces.with_location(false).with_threads(false).with_tracked_inactivity(false).with_context_activation(false);
     let logs = fmt::layer().json().flatten_event(true).with_span_list(false).with_writer(std::io::stderr);
     tracing_subscriber::registry()
         .with(traces.with_filter(Targets::new().with_target("order", Level::INFO)))

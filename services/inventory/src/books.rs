@@ -10,6 +10,7 @@ use crate::holding::Holding;
 use crate::points::{self, EntryKind, Wallets};
 use crate::reservations::Reservation;
 use crate::skus::SkuRow;
+use crate::stock;
 
 #[derive(Default)]
 pub struct Wanted<'a> {
@@ -81,6 +82,9 @@ impl Books {
             (&row.sku, [&row.available, &row.reserved, &row.sold, &row.unshipped, &row.sale_taken])
         })
         .await?;
+        for row in skus.into_iter().filter(|row| row.shortfall > 0) {
+            stock::write_off_shortfall(tx, &row.sku).await?;
+        }
         let coupons: Vec<_> = self.changed_coupons.iter().map(|code| &self.coupons[code]).collect();
         update_each(tx, ("coupons", "code", ["used"]), &coupons, |row| (&row.code, [&row.used])).await?;
         self.wallets.save(tx).await

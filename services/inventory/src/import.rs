@@ -60,6 +60,7 @@ fn fresh(row: &ImportRow) -> SkuView {
         reserved: 0,
         sold: 0,
         unshipped: 0,
+        shortfall: 0,
         sale: None,
     }
 }

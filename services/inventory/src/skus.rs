@@ -20,6 +20,7 @@ pub struct SkuRow {
     pub reserved: i64,
     pub sold: i64,
     pub unshipped: i64,
+    pub shortfall: i64,
     pub sale_price: Option<Money>,
     pub sale_starts_at: Option<Timestamp>,
     pub sale_ends_at: Option<Timestamp>,
@@ -74,6 +75,7 @@ impl From<SkuRow> for SkuView {
             reserved: row.reserved,
             sold: row.sold,
             unshipped: row.unshipped,
+            shortfall: row.shortfall,
             sale,
         }
     }

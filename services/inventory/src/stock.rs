@@ -1,7 +1,7 @@
 //! Stock coming in and going out by other ways than orders, and its ledger.
 
 use order_store::{Cause, Conn, Direction, Error, Result, Tx, keys, sql};
-use order_types::{Code, Count, Cursor, Refusal, Text};
+use order_types::{Code, Count, Cursor, Refusal, Sku, Text};
 use orderly_proto::catalogue::{
     AdjustStock, AdjustmentPage, AdjustmentView, LedgerFilter, SkuView, Stocktake, TakeStock,
 };
@@ -16,6 +16,7 @@ pub async fn adjust(
     if keys::claim(tx, keyed, sku.as_str()).await?.is_none() {
         let row = skus::lock(tx, sku).await?;
         post(tx, &row, adjustment.delta.get(), adjustment.reason.as_ref(), cause).await?;
+        write_off_shortfall(tx, sku).await?;
     }
     skus::view(tx, sku).await
 }
@@ -24,16 +25,28 @@ pub async fn adjust(
 /// sold between the count and this call, the count less the units that orders hold now is what is available.
 pub async fn take(tx: &mut Tx, TakeStock { keyed, sku, count }: &TakeStock, cause: &Cause) -> Result<Stocktake> {
     let row = skus::lock(tx, sku).await?;
-    let free = count.counted.get() - row.reserved - row.unshipped;
-    let mut outcome = (free.max(0) - row.available, (-free).max(0));
-    match keys::claim(tx, keyed, &serde_json::json!(outcome).to_string()).await? {
-        Some(earlier) => outcome = serde_json::from_str(&earlier).map_err(Error::internal)?,
-        None => {
-            post(tx, &row, outcome.0, Some(&count.reason.clone().map_or_else(|| "stocktake".parse(), Ok)?), cause)
-                .await?
-        }
+    let on_shelf = row.available + row.reserved + row.unshipped - row.shortfall;
+    let free = row.available - row.shortfall + count.counted.get() - count.expected.map_or(on_shelf, Count::get);
+    let (mut delta, mut shortfall) = (free.max(0) - row.available, (-free).max(0));
+    if let Some(earlier) = keys::claim(tx, keyed, &serde_json::json!([delta, shortfall]).to_string()).await? {
+        (delta, shortfall) = serde_json::from_str(&earlier).map_err(Error::internal)?;
+    } else {
+        post(tx, &row, delta, Some(&count.reason.clone().map_or_else(|| "stocktake".parse(), Ok)?), cause).await?;
+        sql("UPDATE skus SET shortfall = ? WHERE sku = ?").bind(shortfall).bind(sku).run(tx).await?;
     }
-    Ok(Stocktake { sku: skus::view(tx, sku).await?, delta: outcome.0, shortfall: outcome.1 })
+    Ok(Stocktake { sku: skus::view(tx, sku).await?, delta, shortfall })
+}
+
+/// Units that a stocktake did not find must not go back on sale when the orders that held them close.
+/// So whatever becomes available first covers the shortfall, with an entry in the ledger.
+pub async fn write_off_shortfall(tx: &mut Tx, sku: &Sku) -> Result<()> {
+    let row = skus::lock(tx, sku).await?;
+    let missing = row.shortfall.min(row.available);
+    if missing > 0 {
+        post(tx, &row, -missing, Some(&"shortfall written off".parse()?), &Cause::system()).await?;
+        sql("UPDATE skus SET shortfall = shortfall - ? WHERE sku = ?").bind(missing).bind(sku).run(tx).await?;
+    }
+    Ok(())
 }
 
 /// Adds `delta` to the available units of a locked SKU.

@@ -40,7 +40,7 @@ impl Watchers {
 
     fn subscribe(&self, sn: &OrderSn) -> Result<watch::Receiver<i64>> {
         let mut versions = self.versions();
-        if versions.len() >= ORDERS_MAX {
+        if versions.len() >= ORDERS_MAX && !versions.contains_key(sn) {
             return Err(Code::Unavailable.because("too many orders are being followed").into());
         }
         Ok(versions.entry(sn.clone()).or_default().subscribe())

@@ -67,7 +67,8 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
     let listener = listener.with_context(|| format!("cannot listen on {}", settings.listen))?;
     runtime.set_ready(settings.listen);
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    Ok(axum::serve(listener, router).with_graceful_shutdown(runtime.stopping()).await?)
+    // Given the router itself, axum would copy every route for each connection.
+    Ok(axum::serve(listener, router.into_make_service()).with_graceful_shutdown(runtime.stopping()).await?)
 }
 
 async fn audit(runtime: Runtime, settings: AuditSettings) -> anyhow::Result<()> {

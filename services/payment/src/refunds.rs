@@ -55,7 +55,7 @@ async fn noted(tx: &mut Tx, changed: bool, action: &str, id: &RefundId, cause: &
 
 /// Records what a provider says of the refund under `key`, in a reply or in a notice.
 ///
-/// Under one key a refund only goes from pending to succeeded to failed, so news that the table refuses is stale.
+/// Under one key a refund only goes from pending to succeeded to failed, so news that goes backwards is stale.
 pub async fn record(tx: &mut Tx, channel: &str, key: &str, standing: &RefundStanding, cause: &Cause) -> Result<()> {
     let query =
         sql("SELECT * FROM refunds WHERE id = ? AND channel = ? FOR UPDATE").bind(Refund::id_in(key)).bind(channel);
@@ -68,7 +68,8 @@ pub async fn record(tx: &mut Tx, channel: &str, key: &str, standing: &RefundStan
             let update = sql("UPDATE refunds SET provider_id = ?, failure = ? WHERE id = ?").bind(provider_id);
             update.bind(remark.as_ref().map(brief)).bind(&refund.id).run(tx).await?;
         }
-        (RefundOutcome::Succeeded, RefundStatus::Pending) => {
+        // With no id from the provider, the failure was only the refusal of a request, and money that has moved outweighs it.
+        (RefundOutcome::Succeeded, status) if status == RefundStatus::Pending || refund.provider_id.is_none() => {
             refunds::advance(tx, refund, RefundEvent::Succeed, cause, |change| change.set("provider_id", provider_id))
                 .await?;
         }

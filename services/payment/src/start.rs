@@ -12,8 +12,8 @@ use order_store::batch::{Batcher, Capacity};
 use order_store::keys::{self, Keyed};
 use order_store::orders::{self, Hold, Order};
 use order_store::payments::{self, Payment, PaymentOptions};
-use order_store::{Cause, Db, Error, Json, Result, Tx};
-use order_types::{PaymentId, Refusal, Timestamp};
+use order_store::{Cause, Db, Error, Json, Result, Tx, sql};
+use order_types::{Code, OrderSn, PaymentId, Refusal, Timestamp};
 use orderly_proto::payment::{PaymentRequest, PaymentView, StartPayment};
 
 use crate::channels::Channel;
@@ -21,6 +21,9 @@ use crate::{open, poller};
 
 /// Providers want some time to pay in, even if the order has less.
 const WINDOW_MIN: Duration = Duration::from_secs(120);
+
+/// Each must be watched and closed at its provider, so one order cannot be allowed any number.
+const PAYMENTS_MAX: i64 = 50;
 
 type Request = (Arc<dyn Channel>, StartPayment);
 
@@ -59,6 +62,9 @@ async fn store(tx: &mut Tx, requests: &[Request]) -> Result<Vec<Result<Payment>>
     let earlier: Vec<PaymentId> = used.values().filter_map(|used| used.resource.parse().ok()).collect();
     let earlier = payments::load_all(tx, &earlier.iter().collect::<Vec<_>>(), false).await?;
 
+    let counts = sql("SELECT order_sn, COUNT(*) FROM payments FORCE INDEX (by_order) WHERE order_sn IN (?) GROUP BY 1");
+    let mut counts: HashMap<_, _> = counts.list(&sns).all::<(OrderSn, i64)>(tx).await?.into_iter().collect();
+
     let mut new: HashMap<_, (&Keyed, Payment)> = HashMap::new();
     let mut answers = Vec::new();
     for (channel, StartPayment { keyed, order_sn, request }) in requests {
@@ -75,6 +81,13 @@ async fn store(tx: &mut Tx, requests: &[Request]) -> Result<Vec<Result<Payment>>
             let order = orders.get(order_sn).filter(|order| order.member_id == keyed.caller);
             let order = order.ok_or_else(|| Refusal::not_found("order", order_sn))?;
             let payment = draft(channel.as_ref(), order, request, tx.now())?;
+            let count = counts.entry(order_sn.clone()).or_default();
+            if *count >= PAYMENTS_MAX {
+                return Err(Code::IllegalTransition
+                    .because(format!("an order is limited to {PAYMENTS_MAX} payments"))
+                    .into());
+            }
+            *count += 1;
             new.insert(keyed.scope(), (keyed, payment.clone()));
             Ok(payment)
         };

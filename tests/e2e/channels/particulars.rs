@@ -76,6 +76,9 @@ async fn a_refund_that_fails_after_succeeding_is_reopened_and_can_be_settled_off
     till.ledger.lock().refunds[0].state = RefundState::Failed;
     till.notify_refund().await;
     assert_eq!(till.shop.order(&order).await["amounts"]["refunded"], 500);
+    let moved = Value::from(till.shop.download("/v1/admin/exports/transactions").await);
+    assert_eq!(column(&moved, "amount"), json!(["19.90", "-5.00", "5.00", "-5.00"]));
+    assert_eq!(column(&moved, "offline_reference"), json!(["", "", "", "wire 7"]));
     till.finish().await;
 }
 
@@ -116,6 +119,27 @@ async fn a_reply_that_cannot_be_verified_is_unknown_whatever_it_says() {
         till.ledger.lock().forges_replies = false;
         till.shop.until_refunded(&order, &[(500, "requested")]).await;
     }
+}
+
+#[tokio::test]
+async fn alipay_refusing_a_repeat_does_not_fail_a_refund_that_may_be_running() {
+    let till = till("alipay").await;
+    let (order, payment) = till.paid().await;
+    till.ledger.lock().new_refunds = RefundState::Failed;
+    till.ledger.lock().loses_next_reply = true;
+    let refund = till.shop.refund(&order, json!({ "amount": 500 })).await.is(201);
+    until(true, async || till.refund(&order).await["failure"].to_string().contains("BALANCE")).await;
+    assert_eq!(till.refund(&order).await["status"], "pending");
+    until("failed", async || {
+        till.hurry().await;
+        till.refund(&order).await["status"].take()
+    })
+    .await;
+
+    till.ledger.lock().new_refunds = RefundState::Succeeded;
+    till.ledger.lock().refund(text(&payment, "id"), text(&refund, "id"), 500);
+    till.notify_refund().await;
+    assert_eq!(till.refund(&order).await["status"], "succeeded", "or an operator would pay it again");
 }
 
 #[tokio::test]

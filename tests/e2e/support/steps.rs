@@ -161,7 +161,7 @@ impl TestShop {
     /// Lets the background pass run, and checks that the books then balance with nothing left in flight.
     pub async fn assert_balanced(&self) {
         until(0, async || {
-            execute(&self.orders_db, "UPDATE unsettled SET created_at = '2000-01-01'").await;
+            execute(&self.orders_db, "UPDATE unsettled SET queued_at = '2000-01-01'").await;
             let audit = self.audit().await;
             assert_eq!(audit["violations"], json!([]));
             audit["checked"]["in_flight"].clone()

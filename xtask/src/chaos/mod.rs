@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use self::subscriber::Subscriber;
 use crate::with_servers;
 
-const CLIENTS: u64 = 24;
+const CLIENTS: u64 = 64;
 /// Below this many acknowledged operations a minute, a run without violations would prove little.
 const OPERATIONS_MIN: u64 = 500;
 

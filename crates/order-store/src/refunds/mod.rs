@@ -4,7 +4,9 @@ mod grant;
 
 use order_fsm::Status;
 use order_fsm::refund::{RefundEvent, RefundStatus};
-use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, ReceiptId, RefundId, Refusal, Timestamp, Units};
+use order_types::{
+    Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, Refusal, Timestamp, Units,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -58,6 +60,7 @@ pub struct Refund {
     pub provider_id: Option<String>,
     pub failure: Option<String>,
     pub offline_reference: Option<String>,
+    pub actor: String,
     pub created_at: Timestamp,
     pub refunded_at: Option<Timestamp>,
 }
@@ -159,5 +162,13 @@ pub async fn advance(
         }
     };
     let won = extra(change.set("due_at", due_at).set("refunded_at", refunded_at)).apply(tx).await?.or_retry()?;
-    Ok(won.inspect(|won| tx.announce(won, kind, cause)).is_some())
+    let Some(won) = won else { return Ok(false) };
+    tx.announce(&won, kind, cause);
+    let is_reversal = won.from() == Some(RefundStatus::Succeeded);
+    if (is_reversal || refunded_at.is_some()) && !won.row().amount.is_zero() {
+        let movement = "INSERT INTO refund_movements (id, refund_id, member_id, is_reversal, is_offline, provider_id, moved_at) \
+                        SELECT ?, id, member_id, ?, offline_reference IS NOT NULL, provider_id, ? FROM refunds WHERE id = ?";
+        sql(movement).bind(MovementId::generate()).bind(is_reversal).bind(now).bind(&won.row().id).run(tx).await?;
+    }
+    Ok(true)
 }

@@ -111,9 +111,11 @@ impl Page {
             dossiers.entry(refund.order_sn.clone()).or_default().refunds.push(refund);
         }
 
-        let mut in_flight =
-            HashSet::from_iter(range.select("SELECT order_sn FROM unsettled", "order_sn").scalars(conn).await?);
-        let started = range.select("SELECT order_sn FROM placements", "order_sn").push(" AND status = ?");
+        // Work that has been in flight for long is stuck, and what it has left undone counts.
+        let recent = " AND created_at > UTC_TIMESTAMP() - INTERVAL 15 MINUTE";
+        let unsettled = range.select("SELECT order_sn FROM unsettled", "order_sn").push(recent);
+        let mut in_flight = HashSet::from_iter(unsettled.scalars(conn).await?);
+        let started = range.select("SELECT order_sn FROM placements", "order_sn").push(recent).push(" AND status = ?");
         in_flight.extend(started.bind(PlacementStatus::Started.code()).scalars::<OrderSn>(conn).await?);
         Ok(Self { range, dossiers, in_flight })
     }

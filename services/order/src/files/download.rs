@@ -12,12 +12,20 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Cell(String);
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. One that is set to
+/// split at semicolons or tabs starts a new cell after each, and after each line break.
 pub fn text(value: impl ToString) -> Cell {
-    let value = value.to_string();
-    let is_formula = value.starts_with(['\t', '\r', '\n'])
-        || value.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    Cell(if is_formula { format!("'{value}") } else { value })
+    let (value, mut safe) = (value.to_string(), String::new());
+    for part in value.split_inclusive([';', '\t', '\r', '\n']) {
+        let starts_oddly = safe.is_empty() && part.starts_with(['\t', '\r', '\n']);
+        if starts_oddly
+            || part.trim_start().trim_start_matches('"').starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        {
+            safe.push('\'');
+        }
+        safe.push_str(part);
+    }
+    Cell(safe)
 }
 
 pub fn optional(value: Option<impl ToString>) -> Cell {

@@ -11,6 +11,7 @@ use super::numbers::Mark;
 use crate::http::{Problem, Query, Raw};
 
 const ROWS_MAX: usize = 200_000;
+const LINE_MAX: usize = 1 << 16;
 const HEADER_WITHIN: usize = 50;
 /// Appended as a last line. If it does not come back as a row, an open quote has swallowed it.
 const END: &str = "\u{0}end";
@@ -105,6 +106,9 @@ impl Upload {
             let line = text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
             let advice = "save the file as CSV UTF-8, or name its charset, such as ?charset=gb18030";
             return Err(Refusal::invalid(format!("row {line} is not {} text: {advice}", encoding.name())));
+        }
+        if text.split(['\n', '\r']).any(|line| line.len() > LINE_MAX) {
+            return Err(Refusal::invalid(format!("a line is longer than {LINE_MAX} bytes: is this a CSV file?")));
         }
         let text = format!("{text}\n{END}");
         let found = [b',', b';', b'\t', b'|'].into_iter().filter_map(|separator| {

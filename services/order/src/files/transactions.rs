@@ -1,4 +1,4 @@
-//! Every receipt and succeeded refund, in the order in which the money moved.
+//! Every receipt, refund and refund that came back, in the order in which the money moved.
 
 use axum::response::Response;
 use order_store::{Db, Direction, Result, sql};
@@ -26,6 +26,8 @@ struct Movement {
     payment_id: String,
     transaction_id: String,
     /// Set on refunds only.
+    refund_id: Option<String>,
+    is_reversal: bool,
     reason: Option<String>,
     provider_id: Option<String>,
     offline_reference: Option<String>,
@@ -53,13 +55,15 @@ pub async fn export(db: Db, period: Period) -> Result<Response> {
 /// Takes a page of each kind from the same cursor, and keeps the earlier of what they hold.
 async fn page(db: Db, Period { from, to }: Period, paging: Paging) -> Result<Page<[Cell; 12]>> {
     let receipts = "SELECT id, received_at AS at, amount, currency, channel, order_sn, payment_id, transaction_id, \
-                    NULL AS reason, NULL AS provider_id, NULL AS offline_reference \
+                    NULL AS refund_id, FALSE AS is_reversal, NULL AS reason, NULL AS provider_id, NULL AS offline_reference \
                     FROM receipts f FORCE INDEX (by_time) WHERE TRUE";
-    let refunds = "SELECT f.*, refunded_at AS at, transaction_id FROM refunds f FORCE INDEX (by_time) \
-                   STRAIGHT_JOIN receipts r ON r.id = f.receipt_id WHERE refunded_at IS NOT NULL AND f.amount > 0";
+    let refunds = "SELECT f.id, moved_at AS at, x.amount, x.currency, r.channel, r.order_sn, r.payment_id, transaction_id, \
+                   refund_id, is_reversal, reason, f.provider_id, IF(is_offline, offline_reference, NULL) AS offline_reference \
+                   FROM refund_movements f FORCE INDEX (by_time) STRAIGHT_JOIN refunds x ON x.id = refund_id \
+                   STRAIGHT_JOIN receipts r ON r.id = x.receipt_id WHERE TRUE";
     let position = |row: &Movement| Cursor { at: row.at, id: row.id.clone() };
     let (mut conn, mut rows, mut has_more) = (db.conn().await?, Vec::new(), false);
-    for (select, time) in [(receipts, "received_at"), (refunds, "refunded_at")] {
+    for (select, time) in [(receipts, "received_at"), (refunds, "moved_at")] {
         let mut query = sql(select);
         for (comparison, bound) in [(" >= ?", from), (" < ?", to)] {
             query = bound
@@ -77,17 +81,21 @@ async fn page(db: Db, Period { from, to }: Period, paging: Paging) -> Result<Pag
 }
 
 fn cells(row: Movement) -> [Cell; 12] {
-    let is_refund = row.reason.is_some();
+    let kind = match row.refund_id {
+        None => "payment",
+        Some(_) if row.is_reversal => "refund_reversal",
+        Some(_) => "refund",
+    };
     [
         text(row.at),
-        text(if is_refund { "refund" } else { "payment" }),
-        if is_refund { money_out(row.amount, &row.currency) } else { money(row.amount, &row.currency) },
+        text(kind),
+        if kind == "refund" { money_out(row.amount, &row.currency) } else { money(row.amount, &row.currency) },
         text(row.currency),
         text(row.channel),
         text(row.order_sn),
         text(row.payment_id),
         text(row.transaction_id),
-        optional(is_refund.then_some(row.id)),
+        optional(row.refund_id),
         optional(row.provider_id),
         optional(row.reason),
         optional(row.offline_reference),

@@ -88,8 +88,13 @@ async fn fire_in(tx: &mut Tx, sns: &[OrderSn], grace: Duration) -> Result<Vec<Re
     let answers = sns.iter().map(|sn| Ok(due.contains_key(sn))).collect();
 
     // A callback may have been lost, so the channels are asked first, and given a bounded time to answer.
-    let in_grace = due.values().filter(|order| is_unpaid(order) && order.asked_at.is_none_or(|at| now < at + grace));
-    let waiting = payments::unconfirmed(tx, &in_grace.map(|order| &order.sn).collect::<Vec<_>>()).await?;
+    // When a sale's orders expire together their questions queue up, so one not yet sent is given longer.
+    let unpaid: Vec<_> = due.values().filter(|order| is_unpaid(order)).map(|order| &order.sn).collect();
+    let in_grace = |(sn, is_queued): &(OrderSn, bool)| {
+        due[sn].asked_at.is_none_or(|at| now < at + if *is_queued { grace * 6 } else { grace })
+    };
+    let waiting: Vec<_> =
+        payments::unconfirmed(tx, &unpaid).await?.into_iter().filter(in_grace).map(|(sn, _)| sn).collect();
     payments::poll_now(tx, &waiting.iter().filter(|sn| due[*sn].asked_at.is_none()).collect::<Vec<_>>()).await?;
     let wait =
         sql("UPDATE orders FORCE INDEX (PRIMARY) SET asked_at = COALESCE(asked_at, ?), due_at = ? WHERE sn IN (?)");

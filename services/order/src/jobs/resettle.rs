@@ -22,8 +22,8 @@ struct Row {
 }
 
 pub async fn round(app: App) -> Result<Pace> {
-    let old = "SELECT id, order_sn, member_id FROM unsettled FORCE INDEX (by_creation) \
-               WHERE created_at <= UTC_TIMESTAMP(3) - INTERVAL ? SECOND ORDER BY created_at LIMIT ?";
+    let old = "SELECT id, order_sn, member_id FROM unsettled FORCE INDEX (by_turn) \
+               WHERE queued_at <= UTC_TIMESTAMP(3) - INTERVAL ? SECOND ORDER BY queued_at LIMIT ?";
     let old = sql(old).bind(app.rules.resettle_seconds.get()).bind(BATCH_MAX as u64);
     let rows: Vec<Row> = old.all(&mut app.db.conn().await?).await?;
     if rows.is_empty() {
@@ -46,7 +46,7 @@ pub async fn round(app: App) -> Result<Pace> {
     }
     let mut conn = app.db.conn().await?;
     sql("DELETE FROM unsettled WHERE id IN (?)").list(settled).run(&mut conn).await?;
-    let later = sql("UPDATE unsettled SET created_at = UTC_TIMESTAMP(3) + INTERVAL 1 MINUTE WHERE id IN (?)");
+    let later = sql("UPDATE unsettled SET queued_at = UTC_TIMESTAMP(3) + INTERVAL 1 MINUTE WHERE id IN (?)");
     later.list(faulty).run(&mut conn).await?;
     outage.map_or(Ok(Pace::again_if(rows.len() == BATCH_MAX)), Err)
 }

@@ -59,9 +59,13 @@ struct Steps {
 impl Placer {
     pub fn start(db: Db, inventory: InventoryClient, rules: Rules, sold_out: Arc<SoldOut>) -> Self {
         let steps = Arc::new(Steps { db, inventory, rules, sold_out });
-        Self(Batcher::start("placements", Capacity { lanes: 2, queue: 1024 }, move |requests| {
+        Self(Batcher::start("placements", Capacity { lanes: 2, queue: 512 }, move |requests| {
             steps.clone().run(requests)
         }))
+    }
+
+    pub fn has_room(&self) -> Result<()> {
+        self.0.has_room()
     }
 
     pub async fn place(&self, request: Request) -> Result<Placed> {

@@ -1,6 +1,8 @@
 //! A member's own orders.
 
+use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
+use axum::http::request::Parts;
 use axum::response::Response;
 use order_fsm::order::OrderStatus;
 use order_store::orders::Step;
@@ -54,6 +56,17 @@ impl OrderRequest {
     }
 }
 
+/// Comes before the token's check, so that shedding an order under overload costs next to nothing.
+struct Room;
+
+impl FromRequestParts<App> for Room {
+    type Rejection = Problem;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Problem> {
+        Ok(app.placer.has_room().map(|()| Self)?)
+    }
+}
+
 /// Price a cart without holding anything
 #[utoipa::path(post, path = "/v1/quotes", tag = "Orders", request_body = OrderRequest, responses((status = 200, body = QuoteView)))]
 async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
@@ -66,6 +79,7 @@ async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest
     responses((status = 201, body = OrderView)))]
 async fn place_order(
     app: State<App>,
+    _: Room,
     member: Member,
     key: Key,
     Body(request): Body<OrderRequest>,

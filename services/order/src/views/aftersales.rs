@@ -28,10 +28,11 @@ pub struct RefundView {
     reason: RefundReason,
     lines: Vec<Units>,
     restock: bool,
-    /// Why it failed or is held up. Shown to staff only, as are the next two.
+    /// Why it failed or is held up. Shown to staff only, as are the next three.
     failure: Option<String>,
     provider_id: Option<String>,
     offline_reference: Option<String>,
+    actor: Option<String>,
     created_at: Timestamp,
     refunded_at: Option<Timestamp>,
 }
@@ -54,6 +55,7 @@ impl RefundView {
             failure: private(refund.failure),
             provider_id: private(refund.provider_id),
             offline_reference: private(refund.offline_reference),
+            actor: private(Some(refund.actor)),
             created_at: refund.created_at,
             refunded_at: refund.refunded_at,
         }

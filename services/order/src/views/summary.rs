@@ -73,7 +73,8 @@ pub async fn summary(conn: &mut Conn, rules: &Rules, range: Days) -> Result<Summ
             orders += count;
         }
         let takings = "SELECT CAST(COALESCE(SUM(amount), 0) AS SIGNED) FROM receipts WHERE received_at >= ? AND received_at < ? AND currency = ?";
-        let refunds = "SELECT CAST(COALESCE(SUM(amount), 0) AS SIGNED) FROM refunds WHERE refunded_at >= ? AND refunded_at < ? AND currency = ?";
+        let refunds = "SELECT CAST(COALESCE(SUM(IF(is_reversal, -amount, amount)), 0) AS SIGNED) FROM refund_movements \
+                       STRAIGHT_JOIN refunds r ON r.id = refund_id WHERE moved_at >= ? AND moved_at < ? AND currency = ?";
         let takings = during(takings).bind(&rules.currency).scalar(conn).await?;
         days.push(DayFigures {
             date,

@@ -5,13 +5,15 @@ use std::time::Duration;
 use order_fsm::Status;
 use order_fsm::delivery::{DeliveryEvent, DeliveryStatus};
 use order_store::events::OutboxRow;
-use order_store::{Cause, Coded, Conn, Direction, Error, Result, Sql, Tx, insert, sql};
+use order_store::{Cause, Coded, Conn, Direction, Result, Sql, Tx, insert, sql};
 use order_types::{Cursor, DeliveryId, OrderSn, Page, Paging, Refusal, Timestamp, WebhookId};
 
 use super::endpoints;
 
 /// Seconds between attempts. They come to a little over a day.
 const GAPS: [u64; 10] = [5, 30, 120, 600, 1800, 3600, 7200, 14_400, 28_800, 32_400];
+/// An endpoint that hangs gets through few attempts, so its deliveries also fail by age.
+const LIFE: Duration = Duration::from_secs(26 * 3600);
 const LEASE: Duration = Duration::from_secs(30);
 
 #[derive(serde::Serialize, utoipa::ToSchema, sqlx::FromRow)]
@@ -34,32 +36,36 @@ pub struct Delivery {
     created_at: Timestamp,
 }
 
+#[derive(serde::Deserialize)]
+struct Envelope<'a> {
+    id: &'a str,
+}
+
+impl Envelope<'_> {
+    fn of(event: &OutboxRow) -> Option<Envelope<'_>> {
+        serde_json::from_str(&event.body).ok()
+    }
+}
+
 /// Queues events for the endpoints that want them. An event that is relayed twice is queued once.
 pub async fn enqueue(conn: &mut Conn, events: &[OutboxRow]) -> Result<()> {
-    #[derive(serde::Deserialize)]
-    struct Envelope<'a> {
-        id: &'a str,
-    }
     let mut rows = Vec::new();
     for endpoint in if events.is_empty() { Vec::new() } else { endpoints::all(conn).await? } {
-        let wants = |event: &&OutboxRow| {
-            event.created_at >= endpoint.created_at
-                && endpoint.events.iter().any(|kind| kind.name() == event.event_type)
-        };
-        for event in events.iter().filter(wants) {
-            rows.push((
-                endpoint.id.clone(),
-                serde_json::from_str::<Envelope<'_>>(&event.body).map_err(Error::internal)?.id,
-                event,
-            ));
-        }
+        let wants =
+            |event: &&OutboxRow| event.created_at >= endpoint.created_at && endpoint.events.contains(&event.event_type);
+        // A damaged row must not stop the relay. Its consumers will park it.
+        let readable = |event| Some((endpoint.id.clone(), Envelope::of(event)?.id, event));
+        rows.extend(events.iter().filter(wants).filter_map(readable));
     }
     let statement = "INSERT INTO webhook_deliveries (id, webhook_id, event_id, event_type, order_sn, member_id, body, \
-                     status, due_at, created_at) VALUES ? ON DUPLICATE KEY UPDATE id = id";
+                     status, due_at, retry_until, created_at) VALUES ? ON DUPLICATE KEY UPDATE id = id";
     insert(conn, statement, &rows, |row, (webhook_id, event_id, event)| {
         let row = row.bind(DeliveryId::generate()).bind(webhook_id).bind(*event_id).bind(&event.event_type);
         let row = row.bind(&event.order_sn).bind(&event.member_id).bind(&event.body);
-        row.bind(DeliveryStatus::Pending.code()).bind(event.created_at).bind(event.created_at)
+        row.bind(DeliveryStatus::Pending.code())
+            .bind(event.created_at)
+            .bind(Timestamp::now() + LIFE)
+            .bind(event.created_at)
     })
     .await
 }
@@ -97,8 +103,15 @@ pub async fn record(tx: &mut Tx, attempts: &[(Delivery, Result<String, String>)]
 pub async fn redeliver(tx: &mut Tx, id: &DeliveryId, cause: &Cause) -> Result<Delivery> {
     let load = || sql("SELECT * FROM webhook_deliveries WHERE id = ? FOR UPDATE").bind(id);
     let delivery: Delivery = load().optional(tx).await?.ok_or_else(|| Refusal::not_found("delivery", id))?;
-    let update = sql("UPDATE webhook_deliveries SET status = ?, attempts = 0, due_at = ? WHERE id = ?");
-    update.bind(delivery.status.on(DeliveryEvent::Redeliver)?.to.code()).bind(tx.now()).bind(id).run(tx).await?;
+    let update =
+        sql("UPDATE webhook_deliveries SET status = ?, attempts = 0, due_at = ?, retry_until = ? WHERE id = ?");
+    update
+        .bind(delivery.status.on(DeliveryEvent::Redeliver)?.to.code())
+        .bind(tx.now())
+        .bind(tx.now() + LIFE)
+        .bind(id)
+        .run(tx)
+        .await?;
     tx.note_action(cause, "redeliver", id.as_str()).await?;
     load().one(tx).await
 }
@@ -118,6 +131,9 @@ pub async fn list(
 }
 
 pub async fn prune(conn: &mut Conn) -> Result<()> {
+    let expired =
+        "UPDATE webhook_deliveries SET status = ?, due_at = NULL WHERE status = ? AND retry_until < UTC_TIMESTAMP()";
+    Sql::prune(|| sql(expired).bind(DeliveryStatus::Failed.code()).bind(DeliveryStatus::Pending.code()), conn).await?;
     let ended = [DeliveryStatus::Delivered, DeliveryStatus::Failed].map(Status::code);
     let old = "DELETE FROM webhook_deliveries WHERE status IN (?) AND created_at < UTC_TIMESTAMP() - INTERVAL 30 DAY";
     Sql::prune(|| sql(old).list(ended), conn).await?;

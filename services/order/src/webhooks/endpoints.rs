@@ -17,7 +17,7 @@ pub struct Webhook {
     pub id: WebhookId,
     pub url: Label,
     #[sqlx(json)]
-    pub events: Vec<EventType>,
+    pub events: Vec<String>,
     pub created_at: Timestamp,
     #[serde(skip)]
     secret: String,

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use async_trait::async_trait;
 use axum::http::HeaderMap;
 use order_store::payments::{Checkout, CheckoutKind, Payment};
-use order_types::{Code, Currency, Money, Refusal};
+use order_types::{Code, Currency, Money, Refusal, Timestamp};
 use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ use super::*;
 
 #[derive(clap::Args)]
 pub struct SandboxSettings {
-    /// Switches on the sandbox channel, whose holder can mark any order paid: whsec_ and 24 or more bytes in base64
+    /// Switches on the sandbox channel, whose holder can mark any order paid: whsec_ and random bytes in base64
     #[arg(long, env = "ORDERLY_SANDBOX_SECRET", hide_env_values = true, value_delimiter = ',')]
     #[arg(value_parser = orderly_runtime::StrongSecret)]
     sandbox_secret: Vec<Secret>,
@@ -77,6 +77,9 @@ impl Channel for Sandbox {
     }
 
     fn read_notice(&self, headers: &HeaderMap, body: &[u8]) -> Result<Notice, Refusal> {
+        // The library's own check overflows on an absurd timestamp.
+        let seconds = headers.get("webhook-timestamp").and_then(|value| value.to_str().ok());
+        shared::check_fresh(seconds.unwrap_or_default(), Timestamp::now())?;
         let verdict = self.verifiers.iter().map(|verifier| verifier.verify(body, headers)).reduce(Result::or);
         if let Some(Err(why)) = verdict {
             return Err(Code::BadSignature.because(format!("the callback is not signed as it should be: {why}")));

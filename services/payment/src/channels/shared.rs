@@ -69,7 +69,7 @@ pub fn malformed(error: impl std::fmt::Display) -> Refusal {
 pub fn check_fresh(seconds: &str, now: Timestamp) -> Result<(), Refusal> {
     match seconds.parse::<i64>() {
         Ok(seconds) if seconds.abs_diff(now.millis() / 1000) < 300 => Ok(()),
-        _ => Err(forged("the signature's timestamp is not within five minutes of now")),
+        _ => Err(forged("the signature's timestamp is missing or not within five minutes of now")),
     }
 }
 

@@ -54,7 +54,7 @@ pub struct AlipaySettings {
 
 impl AlipaySettings {
     pub fn open(self, merchant: &Merchant) -> anyhow::Result<Option<Arc<dyn Channel>>> {
-        if self.alipay_app_id.is_none() && self.alipay_private_key.is_none() {
+        if self.alipay_app_id.is_none() && self.alipay_private_key.is_none() && self.alipay_public_key.is_empty() {
             return Ok(None);
         }
         let key = required(self.alipay_private_key, "ORDERLY_ALIPAY_PRIVATE_KEY")?;
@@ -222,9 +222,13 @@ impl Channel for Alipay {
             Ok(_) => Ok(standing(RefundOutcome::Pending(None))),
             Err(refused) if refused.is(&["DISCORDANT_REPEAT_REQUEST"]) => Err(Unknown::because(refused)),
             // A refusal may be of a repeat, such as for a trade that this very refund has closed.
-            Err(refused) => {
-                Ok(self.query_refund(order).await?.unwrap_or(standing(RefundOutcome::Failed(refused.to_string()))))
-            }
+            Err(refused) => Ok(self.query_refund(order).await?.unwrap_or_else(|| {
+                standing(match order.refund.tries {
+                    // An earlier copy may still be running, unseen by the query. Ten tries take over eight minutes.
+                    2..10 => RefundOutcome::Pending(Some(refused.to_string())),
+                    _ => RefundOutcome::Failed(refused.to_string()),
+                })
+            })),
         }
     }
 

@@ -143,6 +143,8 @@ impl Channel for Stripe {
         ];
         Ok(match self.api.post::<Refund>("refunds", Some(&refund.channel_key()), &form).await? {
             Ok(made) => made.standing(),
+            // It goes through by itself once the key is put right.
+            Err(refused) if refused.is_about_key() => return Err(Unknown::because(refused)),
             Err(refused) => RefundStanding { outcome: RefundOutcome::Failed(refused.to_string()), provider_id: None },
         })
     }

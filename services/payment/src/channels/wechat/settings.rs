@@ -49,7 +49,7 @@ pub struct WechatSettings {
 
 impl WechatSettings {
     pub fn open(self, merchant: &Merchant) -> anyhow::Result<Option<Arc<dyn Channel>>> {
-        if self.wechat_merchant_id.is_none() && self.wechat_private_key.is_none() {
+        if self.wechat_merchant_id.is_none() && self.wechat_private_key.is_none() && self.wechat_api_v3_key.is_empty() {
             return Ok(None);
         }
         let mut trusted = Vec::new();
