@@ -25,4 +25,5 @@ mod returns;
 mod roles;
 mod sales;
 mod services;
+mod web;
 mod webhooks;

@@ -65,6 +65,7 @@ async fn serve(options: &Options, servers: &mut Servers, slot: &mut Option<Shop>
     for (name, secret) in [("ORDERLY_JWT_SECRET", &mut secrets.jwt), ("ORDERLY_SANDBOX_SECRET", &mut secrets.sandbox)] {
         *secret = plan.settings.get(name).unwrap_or(secret).clone();
     }
+    plan = Plan { web: true, ..plan }.set("ORDERLY_WEB_DEMO_IDENTITIES", demo_identities(&secrets));
     let plan = Plan { secrets, replicas: options.replicas.into(), release: options.release, usual_ports: true, ..plan };
     eprintln!("Migrating and starting the services");
     let shop = slot.insert(Shop::new(plan));
@@ -78,6 +79,13 @@ async fn serve(options: &Options, servers: &mut Servers, slot: &mut Option<Shop>
     }
 }
 
+/// Ready-made tokens, so that the web service need not hold the secret that signs them.
+fn demo_identities(secrets: &Secrets) -> String {
+    let staff = ["admin", "warehouse", "support", "finance", "catalogue"]
+        .map(|role| format!("demo-{role}={}", secrets.token(&format!("demo-{role}"), &[role])));
+    format!("{}={},{}", seed::MEMBER, secrets.token(seed::MEMBER, &[]), staff.join(","))
+}
+
 /// A shell that has sourced `.dev/env` holds an earlier run's addresses and generated values.
 fn is_passed_on(name: &str) -> bool {
     let is_ours = ["_DATABASE_URL", "_REDIS_URL", "_AMQP_URL", "_INVENTORY_URL", "_PAYMENT_URL", "_LISTEN"];
@@ -89,7 +97,9 @@ async fn announce(shop: &Shop) -> anyhow::Result<()> {
     let (url, admin) = (&gateways[0], secrets.token("demo-admin", &["admin"]));
     seed::once(&Api::new(url.clone()).with_token(admin.clone())).await?;
 
+    let web = shop.urls_of(Service::Web).remove(0);
     let mut lines = vec![
+        ("ORDERLY_WEB_URL", web.clone()),
         ("ORDERLY_URL", url.clone()),
         ("ORDERLY_URLS", gateways.join(",")),
         ("ORDERLY_ADMIN_TOKEN", admin),
@@ -110,7 +120,9 @@ async fn announce(shop: &Shop) -> anyhow::Result<()> {
     };
     write_private(&folder().join("env"), &lines.iter().map(line).collect::<String>())?;
 
-    println!("\nOrderly is ready.\n  API        {url}\n  API docs   {url}/docs");
+    println!(
+        "\nOrderly is ready.\n  storefront {web}\n  console    {web}/admin\n  API        {url}\n  API docs   {url}/docs"
+    );
     for replica in &shop.replicas {
         println!("  metrics    http://127.0.0.1:{}/metrics ({})", replica.ops_port, replica.service.binary());
     }

@@ -1,6 +1,7 @@
 //! Chores: `cargo xtask <command>`.
 
 mod bench;
+mod browser;
 mod cargo;
 mod chaos;
 mod demo;

@@ -2,7 +2,7 @@
 
 use orderly_stack::run as run_command;
 
-use crate::{cargo, with_servers};
+use crate::{browser, cargo, with_servers};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -11,6 +11,11 @@ pub struct Options {
 }
 
 pub async fn run(Options { filters }: Options) -> anyhow::Result<()> {
+    // A run of other tests alone has no use for a browser.
+    if filters.is_empty() || filters.iter().any(|filter| filter.contains("web::") || "web::".contains(filter.as_str()))
+    {
+        browser::provide().await?;
+    }
     with_servers("test", false, async |servers| {
         let mut command = cargo::command();
         command.env("ORDERLY_TEST_SERVERS", serde_json::to_string(&servers.urls)?);

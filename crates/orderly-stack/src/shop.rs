@@ -19,9 +19,11 @@ pub enum Service {
     Inventory,
     Payment,
     Order,
+    Web,
 }
 
 impl Service {
+    /// The services that every shop runs.
     pub const ALL: [Self; 3] = [Self::Inventory, Self::Payment, Self::Order];
 
     pub fn binary(self) -> &'static str {
@@ -29,6 +31,7 @@ impl Service {
             Self::Inventory => "orderly-inventory",
             Self::Payment => "orderly-payment",
             Self::Order => "orderly-order",
+            Self::Web => "orderly-web",
         }
     }
 }
@@ -44,6 +47,8 @@ pub struct Plan {
     pub release: bool,
     /// Whether to take the ports that the docs name, if they are free.
     pub usual_ports: bool,
+    /// Whether to run the storefront and console too.
+    pub web: bool,
     /// `ORDERLY_*` settings, which win over the generated ones. An empty value unsets one.
     pub settings: BTreeMap<String, String>,
 }
@@ -51,7 +56,17 @@ pub struct Plan {
 impl Plan {
     pub fn new(name: &str, urls: Urls, logs: PathBuf) -> Self {
         let (secrets, settings) = (Secrets::generate(), BTreeMap::new());
-        Self { name: name.into(), urls, secrets, logs, replicas: 1, release: false, usual_ports: false, settings }
+        Self {
+            name: name.into(),
+            urls,
+            secrets,
+            logs,
+            replicas: 1,
+            release: false,
+            usual_ports: false,
+            web: false,
+            settings,
+        }
     }
 
     pub fn set(mut self, name: &str, value: impl ToString) -> Self {
@@ -113,6 +128,11 @@ impl Replica {
     }
 }
 
+fn is_for_web(variable: &str) -> bool {
+    let shared = ["ORDERLY_SANDBOX_SECRET", "ORDERLY_LOG", "ORDERLY_OTLP_ENDPOINT", "ORDERLY_TRACE_RATIO"];
+    variable.starts_with("ORDERLY_WEB_") || shared.contains(&variable)
+}
+
 pub struct Shop {
     pub plan: Plan,
     pub replicas: Vec<Replica>,
@@ -124,13 +144,18 @@ impl Shop {
     /// Chooses ports and settings, and starts nothing.
     pub fn new(plan: Plan) -> Self {
         let replica = |service: Service, index| {
-            let usual =
-                Some(8080).filter(|&port| plan.usual_ports && (service, index) == (Service::Order, 1) && is_free(port));
+            let usual = match (service, index) {
+                (Service::Order, 1) => Some(8080),
+                (Service::Web, 1) => Some(3000),
+                _ => None,
+            };
+            let usual = usual.filter(|&port| plan.usual_ports && is_free(port));
             let log = plan.logs.join(format!("{}-{index}.log", service.binary()));
             Replica { service, port: usual.unwrap_or_else(free_port), ops_port: free_port(), log, process: None }
         };
         let replicas =
             Service::ALL.into_iter().flat_map(|service| (1..=plan.replicas).map(move |index| (service, index)));
+        let replicas = replicas.chain(plan.web.then_some((Service::Web, 1)));
         let mut shop = Self {
             replicas: replicas.map(|(service, index)| replica(service, index)).collect(),
             plan,
@@ -176,6 +201,14 @@ impl Shop {
             command.env_remove(name);
         }
         command.envs(self.variables.iter().filter(|(_, value)| !value.is_empty())).kill_on_drop(true);
+        if service == Service::Web {
+            // It is a client like any other, and so holds no key to the shop.
+            for name in self.variables.keys().filter(|name| !is_for_web(name)) {
+                command.env_remove(name);
+            }
+            command.env("ORDERLY_URL", &self.urls_of(Service::Order)[0]);
+            command.env("ORDERLY_WEB_URL", &self.urls_of(Service::Web)[0]);
+        }
         command
     }
 

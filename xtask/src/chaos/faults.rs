@@ -135,6 +135,7 @@ async fn on_services(
             Service::Order => "kill -9 orderly-order",
             Service::Payment => "kill -9 orderly-payment",
             Service::Inventory => "kill -9 orderly-inventory",
+            Service::Web => "kill -9 orderly-web",
         };
         run.faults.add(name, 1);
         sleep(millis(&mut rng, 0..1500)).await;

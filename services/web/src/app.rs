@@ -1,0 +1,99 @@
+//! Settings, and what all requests share.
+
+use std::net::SocketAddr;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use orderly_runtime::{Runtime, Secret, StrongSecret};
+use secrecy::ExposeSecret;
+use standardwebhooks::Webhook;
+use url::Url;
+
+use crate::answers::Shop;
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Address for the pages
+    #[arg(long, env = "ORDERLY_LISTEN", default_value = "127.0.0.1:3000")]
+    pub listen: SocketAddr,
+    /// Address for /healthz, /readyz and /metrics
+    #[arg(long, env = "ORDERLY_OPS_LISTEN", default_value = "127.0.0.1:9083")]
+    pub ops_listen: SocketAddr,
+    /// The REST gateway
+    #[arg(long, env = "ORDERLY_URL", default_value = "http://127.0.0.1:8080", value_parser = web_url)]
+    pub gateway_url: Url,
+    /// Where browsers reach this service. Cookies are Secure unless this is an http URL
+    #[arg(long, env = "ORDERLY_WEB_URL", value_parser = origin)]
+    pub public_url: Option<String>,
+    /// The shop's name, as the pages show it
+    #[arg(long, env = "ORDERLY_WEB_NAME", default_value = "Orderly")]
+    pub shop_name: String,
+    /// The shop's own sign-in page, which is given `next`
+    #[arg(long, env = "ORDERLY_WEB_SIGN_IN_URL", value_parser = web_url)]
+    pub sign_in_url: Option<Url>,
+    /// Other origins that may hand over a token, with commas between
+    #[arg(long, env = "ORDERLY_WEB_SIGN_IN_ORIGINS", value_delimiter = ',', value_parser = origin)]
+    pub sign_in_origins: Vec<String>,
+    /// For development only: `name=token` pairs, as whom any visitor may sign in
+    #[arg(long, env = "ORDERLY_WEB_DEMO_IDENTITIES", hide_env_values = true, value_delimiter = ',')]
+    demo_identities: Vec<String>,
+    /// Switches on the sandbox cashier, where members mark their own orders paid. The first secret signs
+    #[arg(long, env = "ORDERLY_SANDBOX_SECRET", hide_env_values = true, value_delimiter = ',')]
+    #[arg(value_parser = StrongSecret)]
+    sandbox_secret: Vec<Secret>,
+}
+
+pub fn web_url(text: &str) -> Result<Url, &'static str> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or("expected an http or https URL")
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    web_url(text).map(|url| url.origin().ascii_serialization())
+}
+
+pub struct App {
+    pub settings: Settings,
+    pub runtime: Runtime,
+    pub client: reqwest::Client,
+    pub sandbox: Option<Webhook>,
+    shop: Mutex<Option<(Instant, Shop)>>,
+}
+
+impl App {
+    pub fn new(runtime: Runtime, settings: Settings) -> anyhow::Result<Self> {
+        let mut client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        if settings.gateway_url.scheme() == "http" {
+            // A small image may have no certificates to load.
+            client = client.tls_certs_only([]);
+        }
+        let client = client.connect_timeout(Duration::from_secs(5)).build()?;
+        let signer = |secret: &Secret| {
+            Webhook::new(secret.expose_secret()).ok().context("ORDERLY_SANDBOX_SECRET must be whsec_ and base64")
+        };
+        let sandbox = settings.sandbox_secret.first().map(signer).transpose()?;
+        if !settings.demo_identities.is_empty() {
+            tracing::warn!("demo identities are on: any visitor can sign in as them");
+        }
+        Ok(Self { settings, runtime, client, sandbox, shop: Mutex::default() })
+    }
+
+    pub fn is_secure(&self) -> bool {
+        !self.settings.public_url.as_ref().is_some_and(|url| url.starts_with("http://"))
+    }
+
+    /// Names and tokens.
+    pub fn demo_identities(&self) -> Vec<(&str, &str)> {
+        self.settings.demo_identities.iter().filter_map(|pair| pair.split_once('=')).collect()
+    }
+
+    /// The shop's facts, if the gateway gave them within the last minute.
+    pub fn recent_shop(&self) -> Option<Shop> {
+        let known = self.shop.lock().expect("no panic under this lock");
+        known.as_ref().filter(|(at, _)| at.elapsed() < Duration::from_secs(60)).map(|(_, shop)| shop.clone())
+    }
+
+    pub fn remember_shop(&self, shop: Shop) {
+        *self.shop.lock().expect("no panic under this lock") = Some((Instant::now(), shop));
+    }
+}

@@ -1,0 +1,132 @@
+//! The last thirty days, and what is waiting for a person.
+
+use std::collections::BTreeMap;
+
+use order_fsm::order::OrderStatus;
+use order_types::{Address, Day};
+
+use super::charts::{self, Bar};
+use crate::prelude::*;
+
+#[derive(Deserialize)]
+struct Summary {
+    orders_by_status: BTreeMap<String, i64>,
+    days: Vec<DayFigures>,
+    attention: Attention,
+}
+
+#[derive(Deserialize)]
+struct DayFigures {
+    date: Day,
+    orders: i64,
+    takings: Money,
+    refunds: Money,
+}
+
+#[derive(Deserialize)]
+struct Attention {
+    failed_refunds: i64,
+    open_returns: i64,
+    parked_messages: i64,
+    late_shipments: i64,
+    failed_deliveries: i64,
+}
+
+#[derive(Deserialize)]
+struct Pick {
+    sn: String,
+    paid_at: Option<Timestamp>,
+    address: Option<Address>,
+    lines: Vec<PickLine>,
+}
+
+#[derive(Deserialize)]
+struct PickLine {
+    name: String,
+    quantity: i64,
+}
+
+pub async fn show(v: Visit) -> Page {
+    let mut parts = Vec::new();
+    if v.may("GET /v1/admin/summary") {
+        let summary: Summary = v.get(&["admin", "summary"]).read().await?;
+        parts.push(figures(&v, &summary)?);
+    }
+    if v.may("GET /v1/admin/pick-list") {
+        let picks: List<Pick> = v.page_of(&["admin", "pick-list"]).read().await?;
+        parts.push(pick_list(&v, &picks));
+    }
+    let body = html! {
+        @for part in &parts { (part) }
+        @if parts.is_empty() {
+            div.stats {
+                @for (path, name) in super::sections(&v).into_iter().skip(1) {
+                    a.card href=(path) { h2 { (name) " →" } }
+                }
+            }
+        }
+    };
+    Ok(v.console_page(v.t("Dashboard", "概览"), body))
+}
+
+fn figures(v: &Visit, summary: &Summary) -> Result<Markup> {
+    let days = &summary.days;
+    let takings = Money::total(days.iter().map(|day| day.takings))?;
+    let refunds = Money::total(days.iter().map(|day| day.refunds))?;
+    let orders: i64 = days.iter().map(|day| day.orders).sum();
+    let label = |day: &DayFigures| day.date.0.format(v.t("%-d %b", "%-m月%-d日")).to_string();
+    let by_money =
+        |day: &DayFigures| Bar { label: label(day), value: day.takings.minor_units(), text: v.money(day.takings) };
+    let by_count = |day: &DayFigures| Bar { label: label(day), value: day.orders, text: day.orders.to_string() };
+    let chart = |title: &str, bars: Vec<Bar>| card(title, charts::columns(title, &bars));
+    Ok(html! {
+        div.stats {
+            (figure(v.t("Takings, 30 days", "近 30 天收款"), v.money(takings)))
+            (figure(v.t("Orders, 30 days", "近 30 天订单"), orders))
+            (figure(v.t("Refunds, 30 days", "近 30 天退款"), v.money(refunds)))
+        }
+        div.halves {
+            (card(v.t("Needs attention", "待处理"), attention(v, &summary.attention)))
+            (card(v.t("Orders by status", "订单状态分布"), html! {
+                @for status in OrderStatus::ALL {
+                    @let count = summary.orders_by_status.get(status.name()).copied().unwrap_or(0);
+                    a.meter href=(format!("/admin/orders?status={}", status.name())) {
+                        span { (status.label(v)) } (charts::share(count, orders)) strong { (count) }
+                    }
+                }
+            }))
+            (chart(v.t("Takings by day", "每日收款"), days.iter().map(by_money).collect()))
+            (chart(v.t("Orders by day", "每日订单"), days.iter().map(by_count).collect()))
+        }
+    })
+}
+
+fn attention(v: &Visit, counts: &Attention) -> Markup {
+    let webhooks = v.may("GET /v1/admin/webhooks").then_some("/admin/webhooks");
+    let matters = [
+        (counts.late_shipments, v.t("Late shipments", "发货超时"), Some("/admin/orders?status=pending_shipment")),
+        (counts.open_returns, v.t("Open returns", "未完结的退货"), Some("/admin/returns")),
+        (counts.failed_refunds, v.t("Failed refunds", "退款失败"), Some("/admin/refunds?status=failed")),
+        (counts.failed_deliveries, v.t("Failed webhook deliveries", "推送失败"), webhooks),
+        (counts.parked_messages, v.t("Parked messages", "搁置的消息"), None),
+    ];
+    html! {
+        @for (count, label, link) in matters {
+            a.spread.matter href=[link] { span { (label) } span.badge.bad[count > 0].plain[count == 0] { (count) } }
+        }
+    }
+}
+
+fn pick_list(v: &Visit, picks: &List<Pick>) -> Markup {
+    let headings = [v.t("Order", "订单"), v.t("Items", "商品"), v.t("Recipient", "收货人"), v.t("Paid", "付款时间")];
+    let rows = picks.items.iter().map(|pick| {
+        [
+            id_link("/admin/orders", &pick.sn),
+            html! { @for line in &pick.lines { p { (line.name) " × " (line.quantity) } } },
+            text_or_dash(pick.address.as_ref().map(|to| format!("{}, {}", to.name, to.city))),
+            html! { @if let Some(at) = pick.paid_at { (v.time(at)) } },
+        ]
+    });
+    let list = table(headings, rows, v.t("Everything paid for has been shipped.", "已付款的订单均已发货。"));
+    card(v.t("To pack, oldest first", "待发货（先付先发）"), html! { (list) (pager(v, picks)) })
+}

@@ -1,0 +1,84 @@
+//! Importing products from a CSV file, which the page's script posts once to preview and once to apply.
+
+use axum::body::Body;
+use axum::response::{Html, IntoResponse};
+
+use crate::prelude::*;
+use crate::routes::read_body;
+
+const IMPORT: &str = "POST /v1/admin/imports/skus";
+const FILE_BYTES_MAX: usize = 50 << 20;
+const ROWS_SHOWN_MAX: usize = 100;
+
+#[derive(Deserialize)]
+struct Imported {
+    created: i64,
+    updated: i64,
+    items: Vec<StockedSku>,
+}
+
+pub async fn show(v: Visit) -> Page {
+    v.require(IMPORT)?;
+    let body = html! {
+        form.card id="import" {
+            p {
+                (v.t(
+                    "Choose a CSV file with these columns. Nothing changes until you have seen the preview.",
+                    "请选择包含以下列的 CSV 文件，预览确认后才会生效。",
+                ))
+            }
+            pre { "sku,name,price,stock\nmug,Stoneware mug,19.90,100" }
+            p.muted { (v.t("Stock counts for new products only.", "库存仅对新商品生效。")) }
+            div.fields {
+                label.field { span { (v.t("File", "文件")) } input type="file" name="file" accept=".csv,.tsv,.txt"; }
+                label.field {
+                    span { (v.t("Encoding", "编码")) }
+                    select name="charset" {
+                        option value="" { "UTF-8" }
+                        @for name in ["GB18030", "Shift_JIS", "Windows-1252"] { option { (name) } }
+                    }
+                }
+            }
+            noscript { p.notice.warn { (v.t("Importing needs JavaScript.", "导入功能需要启用 JavaScript。")) } }
+        }
+        div.stack id="preview" aria-live="polite" {}
+    };
+    Ok(v.console_page(v.t("Import products", "导入商品"), body))
+}
+
+pub async fn upload(v: Visit, body: Body) -> Page {
+    v.require(IMPORT)?;
+    let is_preview = v.query.filled("apply").is_none();
+    let part = match send(&v, body, is_preview).await {
+        Ok(imported) => report(&v, &imported, is_preview),
+        Err(failure) => failure.alert(&v),
+    };
+    Ok(Html(part.into_string()).into_response())
+}
+
+async fn send(v: &Visit, body: Body, is_preview: bool) -> Result<Imported> {
+    let file = read_body(body, FILE_BYTES_MAX).await?;
+    let call = v.post(&["admin", "imports", "skus"]).header("content-type", Some("text/csv")).body(file);
+    call.query("dry_run", Some(is_preview)).query("charset", v.query.filled("charset")).patient().read().await
+}
+
+fn report(v: &Visit, Imported { created, updated, items }: &Imported, is_preview: bool) -> Markup {
+    let headings = [v.t("SKU", "商品编码"), v.t("Name", "名称"), v.t("Price", "价格"), v.t("Available", "可售")];
+    let shown = items.iter().take(ROWS_SHOWN_MAX);
+    let rows = shown.map(|item| [text(&item.sku), text(&item.name), text(v.money(item.price)), text(item.available)]);
+    let counts = v.t(format!("{created} new, {updated} updated"), format!("新增 {created} 个，更新 {updated} 个"));
+    html! {
+        section.card {
+            @if is_preview {
+                div.spread {
+                    h2 { (v.t("Preview: ", "预览：")) (counts) }
+                    button.primary type="button" data-apply { (v.t("Import", "确认导入")) }
+                }
+            } @else {
+                p.notice.good { (v.t("Imported: ", "导入完成：")) (counts) }
+            }
+            (table(headings, rows, v.t("The file has no rows.", "文件中没有数据。")))
+            @if items.len() > ROWS_SHOWN_MAX { p.muted { (v.t("Only the first rows are shown.", "仅显示前面部分。")) } }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! One order, as staff see it.
+
+use super::diagram::diagram;
+use super::{aftersales, order_actions};
+use crate::fields::Fields;
+use crate::prelude::*;
+use crate::ui::order::{delivery, goods, timeline};
+use crate::ui::words;
+
+#[derive(Deserialize)]
+pub struct Note {
+    pub text: String,
+    pub actor: String,
+    created_at: Timestamp,
+}
+
+pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
+    let order: Order = v.get(&["admin", "orders", &sn]).read().await?;
+    let history: List<HistoryEntry> = v.get(&["admin", "orders", &sn, "history"]).read().await?;
+    let notes: Vec<Note> = v.get(&["admin", "orders", &sn, "notes"]).items().await?;
+    let returns: Vec<Return> = v.get(&["admin", "orders", &sn, "returns"]).items().await?;
+    let (mut payments, mut refunds) = (None, Vec::new());
+    if v.may("GET /v1/admin/orders/{sn}/payments") {
+        payments = Some(v.get(&["admin", "orders", &sn, "payments"]).items::<Payment>().await?);
+    }
+    if v.may("GET /v1/admin/orders/{sn}/refunds") {
+        refunds = v.get(&["admin", "orders", &sn, "refunds"]).items::<Refund>().await?;
+    }
+    let by_member = Fields(vec![("q".into(), order.member_id.clone())]).encode();
+    let body = html! {
+        p.actions data-status=(order.status.name()) {
+            (order.status.badge(&v)) span.id { (order.sn) }
+            a href=(format!("/admin/orders?{by_member}")) { (order.member_id) }
+        }
+        div.columns {
+            div.stack {
+                (order_actions::forms(&v, &order))
+                (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency)))
+                (card(v.t("Delivery", "收货信息"), delivery(&v, &order)))
+                (notes_card(&v, &notes))
+            }
+            div.stack {
+                (card(v.t("Path taken", "状态流转"), diagram(&v, order.status, &history.items)))
+                (card(v.t("History", "历史记录"), timeline(&v, &history.items)))
+            }
+        }
+        @if !returns.is_empty() { (card(v.t("Returns", "退货"), aftersales::returns_table(&v, &returns))) }
+        @if let Some(payments) = &payments { (payments_card(&v, payments)) }
+        @if !refunds.is_empty() { (card(v.t("Refunds", "退款"), aftersales::refunds_table(&v, &refunds))) }
+    };
+    Ok(v.console_page(v.t("Order", "订单详情"), body))
+}
+
+fn payments_card(v: &Visit, payments: &[Payment]) -> Markup {
+    let headings = [
+        v.t("Channel", "渠道"),
+        v.t("Status", "状态"),
+        v.t("Amount", "金额"),
+        v.t("Transaction", "交易号"),
+        v.t("Started", "发起时间"),
+    ];
+    let rows = payments.iter().map(|payment| {
+        [
+            text(words::channel(v, &payment.channel)),
+            payment.status.badge(v),
+            text(money(payment.amount, &payment.currency)),
+            html! { span.id { (text_or_dash(payment.transaction_id.as_ref())) } },
+            v.time(payment.created_at),
+        ]
+    });
+    card(v.t("Payments", "支付记录"), table(headings, rows, v.t("No payment has been started.", "尚未发起支付。")))
+}
+
+fn notes_card(v: &Visit, notes: &[Note]) -> Markup {
+    let body = html! {
+        @for note in notes {
+            div { p.quote { (note.text) } p.muted { (words::actor(v, &note.actor)) " · " (v.time(note.created_at)) } }
+        }
+        @if v.may("POST /v1/admin/orders/{sn}/notes") {
+            (v.action_form("note", v.t("Add note", "添加备注"),
+                html! { (v.field(v.t("Only staff see this", "仅员工可见"), "text")) }))
+        }
+    };
+    card(v.t("Notes", "内部备注"), body)
+}

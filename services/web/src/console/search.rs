@@ -1,0 +1,88 @@
+//! Finding orders.
+
+use order_fsm::order::OrderStatus;
+use order_types::{Day, OrderSn};
+
+use crate::prelude::*;
+use crate::visit::see;
+
+pub async fn show(mut v: Visit) -> Page {
+    let (by, wanted) = (v.query.text("by"), v.query.filled("q"));
+    if let Some(sn) = wanted.filter(|text| text.parse::<OrderSn>().is_ok()) {
+        return Ok(see(&href("/admin/orders", sn)));
+    }
+    let by = by.to_owned();
+    let list = match find(&v, &by).await {
+        Err(failure) if failure.code == Code::InvalidRequest => {
+            v = v.refused(failure);
+            List { items: Vec::new(), next_cursor: None }
+        }
+        list => list?,
+    };
+    let headings = [
+        v.t("Order", "订单"),
+        v.t("Status", "状态"),
+        v.t("Member", "会员"),
+        v.t("Total", "金额"),
+        v.t("Placed", "下单时间"),
+    ];
+    let rows = list.items.iter().map(|order| {
+        [
+            id_link("/admin/orders", &order.sn),
+            order.status.badge(&v),
+            text(&order.member_id),
+            text(money(order.amounts.payable, &order.currency)),
+            v.time(order.created_at),
+        ]
+    });
+    let body = html! {
+        form.card.filters method="get" action="/admin/orders" role="search" {
+            label.field {
+                span { (v.t("Search by", "搜索方式")) }
+                select name="by" {
+                    @for (name, label) in keys(&v) { option value=(name) selected[name == by] { (label) } }
+                }
+            }
+            (v.field(v.t("Value, or an order number", "关键词或订单号"), "q").kind("search").optional()
+                .value(v.query.filled("q")))
+            (v.field(v.t("From", "开始日期"), "from").kind("date").optional().value(v.query.filled("from")))
+            (v.field(v.t("To", "结束日期"), "to").kind("date").optional().value(v.query.filled("to")))
+            label.field {
+                span { (v.t("Status", "状态")) }
+                select name="status" {
+                    option value="" { (v.t("All", "全部")) }
+                    @for status in OrderStatus::ALL {
+                        option value=(status.name()) selected[status.name() == v.query.text("status")] {
+                            (status.label(&v))
+                        }
+                    }
+                }
+            }
+            button.primary { (v.t("Search", "搜索")) }
+        }
+        div.card { (table(headings, rows, v.t("No orders match.", "没有符合条件的订单。"))) (pager(&v, &list)) }
+    };
+    Ok(v.console_page(v.t("Orders", "订单"), body))
+}
+
+fn keys(v: &Visit) -> [(&'static str, &'static str); 4] {
+    [
+        ("member_id", v.t("Member", "会员")),
+        ("phone", v.t("Phone", "电话")),
+        ("tracking_number", v.t("Tracking number", "快递单号")),
+        ("transaction_id", v.t("Transaction", "交易号")),
+    ]
+}
+
+async fn find(v: &Visit, by: &str) -> Result<List<Order>> {
+    let key = keys(v).into_iter().find(|key| key.0 == by).map_or("member_id", |key| key.0);
+    let (from, to) = (v.query.optional::<Day>("from")?, v.query.optional::<Day>("to")?);
+    let call = v
+        .page_of(&["admin", "orders"])
+        .query(key, v.query.filled("q"))
+        .query("status", v.query.filled("status"))
+        .query("created_from", from.map(|day| day.start_in(&v.zone())))
+        // People count the last day in, and the gateway does not.
+        .query("created_to", to.map(|day| day.plus(1).start_in(&v.zone())));
+    call.read().await
+}

@@ -1,0 +1,146 @@
+//! Products and their stock.
+
+use crate::prelude::*;
+use crate::ui::tile::tile;
+use crate::ui::words::{self, badge};
+use crate::visit::see;
+
+const PUT: &str = "PUT /v1/admin/skus/{sku}";
+
+#[derive(Deserialize)]
+struct Adjustment {
+    delta: i64,
+    reason: Option<String>,
+    actor: String,
+    created_at: Timestamp,
+}
+
+pub async fn list(v: Visit) -> Page {
+    let list: List<StockedSku> = v.page_of(&["admin", "skus"]).read().await?;
+    let headings = [
+        v.t("Product", "商品"),
+        v.t("Price", "价格"),
+        v.t("Available", "可售"),
+        v.t("Reserved", "预留"),
+        v.t("Sold", "已售"),
+    ];
+    let rows = list.items.iter().map(|item| {
+        let product = html! {
+            div.entry {
+                (tile(&item.sku))
+                div.grow { a href=(href("/admin/skus", &item.sku)) { (item.name) } p.muted.id { (item.sku) } }
+                @if !item.on_sale { (badge("plain", v.t("Off sale", "已下架"))) }
+            }
+        };
+        let available =
+            if item.available == 0 { badge("bad", v.t("Sold out", "已售罄")) } else { text(item.available) };
+        [product, text(v.money(item.price)), available, text(item.reserved), text(item.sold)]
+    });
+    let body = html! {
+        @if v.may(PUT) {
+            div.card {
+                (v.folded_form("create", v.t("Add a product", "新建商品"), html! {
+                    (v.field(v.t("SKU", "商品编码"), "sku")) (terms(&v, None))
+                }))
+            }
+        }
+        div.card { (table(headings, rows, v.t("There are no products yet.", "暂无商品。"))) (pager(&v, &list)) }
+    };
+    Ok(v.console_page(v.t("Products", "商品与库存"), body))
+}
+
+fn terms(v: &Visit, item: Option<&StockedSku>) -> Markup {
+    let number = |label: &str, name: &str, value: Option<i64>| {
+        html! {
+            (v.field(label, name).kind("number").optional().value(value))
+        }
+    };
+    let is_resent = v.form.raw("price").is_some();
+    let on_sale = if is_resent { v.form.filled("on_sale").is_some() } else { item.is_none_or(|item| item.on_sale) };
+    html! {
+        div.fields {
+            (v.field(v.t("Name", "名称"), "name").value(item.map(|item| &item.name)))
+            (v.field(v.t("Price", "价格"), "price").decimal()
+                .value(item.map(|item| item.price.to_decimal(v.shop.exponent))))
+            (number(v.t("Points earned a unit", "每件赠送积分"), "reward_points", item.map(|item| item.reward_points)))
+            (number(v.t("Limit a member", "每人限购"), "limit_per_member", item.and_then(|item| item.limit_per_member)))
+            (number(v.t("Seconds to pay", "支付时限（秒）"), "pay_within_seconds",
+                item.and_then(|item| item.pay_within_seconds)))
+        }
+        (checkbox("on_sale", v.t("On sale", "上架销售"), on_sale))
+    }
+}
+
+pub async fn show(v: Visit, Path(sku): Path<String>) -> Page {
+    let item: StockedSku = v.get(&["admin", "skus", &sku]).read().await?;
+    let mut ledger = None;
+    if v.may("GET /v1/admin/skus/{sku}/adjustments") {
+        ledger = Some(v.page_of(&["admin", "skus", &sku, "adjustments"]).read::<List<Adjustment>>().await?);
+    }
+    let body = html! {
+        p.muted { span.id { (item.sku) } " · " (v.money(item.price)) }
+        div.stats {
+            (figure(v.t("Available", "可售"), item.available))
+            (figure(v.t("Reserved", "预留"), item.reserved))
+            (figure(v.t("Sold", "已售"), item.sold))
+        }
+        div.halves {
+            @if v.may(PUT) {
+                (card(v.t("Details", "商品信息"), v.action_form("save", v.t("Save", "保存"), terms(&v, Some(&item)))))
+            }
+            @if v.may("POST /v1/admin/skus/{sku}/adjustments") {
+                (card(v.t("Stock", "库存"), v.action_form("adjust", v.t("Adjust stock", "调整库存"), html! {
+                    (v.field(v.t("Units to add, or minus to remove", "增减数量（负数为减少）"), "delta").kind("number"))
+                    (v.field(v.t("Reason (optional)", "原因（选填）"), "reason").optional())
+                })))
+            }
+        }
+        @if let Some(ledger) = &ledger { (ledger_card(&v, ledger)) }
+    };
+    Ok(v.console_page(&item.name, body))
+}
+
+fn ledger_card(v: &Visit, ledger: &List<Adjustment>) -> Markup {
+    let headings = [v.t("When", "时间"), v.t("Change", "变动"), v.t("Reason", "原因"), v.t("By", "操作人")];
+    let rows = ledger.items.iter().map(|entry| {
+        let (change, by) = (format!("{:+}", entry.delta), words::actor(v, &entry.actor));
+        [v.time(entry.created_at), text(change), text_or_dash(entry.reason.as_ref()), text(by)]
+    });
+    let list = table(headings, rows, v.t("The stock has not been adjusted yet.", "暂无库存调整。"));
+    card(v.t("Adjustments", "库存记录"), html! { (list) (pager(v, ledger)) })
+}
+
+async fn save(v: &Visit, sku: &str) -> Result<()> {
+    let terms = json!({
+        "name": v.form.text("name"),
+        "price": v.form.money("price", v.shop.exponent)?,
+        "reward_points": v.form.optional::<i64>("reward_points")?,
+        "limit_per_member": v.form.optional::<i64>("limit_per_member")?,
+        "pay_within_seconds": v.form.optional::<i64>("pay_within_seconds")?,
+        "on_sale": v.form.filled("on_sale").is_some(),
+    });
+    v.put(&["admin", "skus", sku]).json(terms).run().await
+}
+
+async fn adjust(v: &Visit, sku: &str) -> Result<()> {
+    let adjustment = json!({ "delta": v.form.required::<i64>("delta")?, "reason": v.form.filled("reason") });
+    v.post_once(&["admin", "skus", sku, "adjustments"]).json(adjustment).run().await
+}
+
+pub async fn create(v: Visit) -> Page {
+    let sku = v.form.text("sku").to_owned();
+    // The gateway's PUT would overwrite a product that has this SKU.
+    let outcome = match v.get(&["admin", "skus", &sku]).run().await {
+        Ok(()) => Err(Code::AlreadyExists.into()),
+        Err(failure) if failure.code == Code::NotFound => save(&v, &sku).await,
+        failed => failed,
+    };
+    let Err(failure) = outcome else { return Ok(see(&(href("/admin/skus", &sku) + "?done=1"))) };
+    list(v.refused(failure)).await
+}
+
+pub async fn act(v: Visit, Path(sku): Path<String>) -> Page {
+    let outcome = if v.action() == "adjust" { adjust(&v, &sku).await } else { save(&v, &sku).await };
+    let Err(failure) = outcome else { return Ok(v.done()) };
+    show(v.refused(failure), Path(sku)).await
+}

@@ -1,0 +1,54 @@
+//! Cookies. Scripts can read none of them.
+
+use axum::http::{HeaderValue, header};
+use axum::response::Response;
+
+use crate::visit::Visit;
+
+/// Browsers drop a cookie of more than 4,096 bytes, name included.
+pub const VALUE_BYTES_MAX: usize = 4000;
+
+#[derive(Clone, Copy)]
+pub enum Cookie {
+    Session,
+    Cart,
+    Language,
+    /// Carries a new webhook secret across one redirect.
+    Secret,
+}
+
+impl Cookie {
+    fn name(self, visit: &Visit) -> String {
+        let name = match self {
+            Self::Session => "session",
+            Self::Cart => "cart",
+            Self::Language => "language",
+            Self::Secret => "secret",
+        };
+        // The prefix keeps a neighbouring subdomain from planting the cookie.
+        format!("{}orderly_{name}", if visit.app.is_secure() { "__Host-" } else { "" })
+    }
+
+    pub fn read(self, visit: &Visit) -> Option<&str> {
+        let name = self.name(visit);
+        let headers = visit.headers.get_all(header::COOKIE).iter().filter_map(|header| header.to_str().ok());
+        let mut pairs = headers.flat_map(|header| header.split(';')).filter_map(|pair| pair.trim().split_once('='));
+        pairs.find(|pair| pair.0 == name && !pair.1.is_empty()).map(|pair| pair.1)
+    }
+
+    /// An empty value removes the cookie.
+    pub fn set(self, visit: &Visit, value: &str, mut response: Response) -> Response {
+        let life = match self {
+            _ if value.is_empty() => "; Max-Age=0",
+            Self::Session => "",
+            Self::Cart | Self::Language => "; Max-Age=2592000",
+            Self::Secret => "; Max-Age=60",
+        };
+        let secure = if visit.app.is_secure() { "; Secure" } else { "" };
+        let cookie = format!("{}={value}; Path=/; HttpOnly; SameSite=Lax{secure}{life}", self.name(visit));
+        if let Ok(cookie) = HeaderValue::from_str(&cookie) {
+            response.headers_mut().append(header::SET_COOKIE, cookie);
+        }
+        response
+    }
+}

@@ -1,0 +1,107 @@
+//! Why a request failed, and how that is put to a person.
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+use order_types::{Code, Refusal};
+
+use crate::visit::Visit;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+pub type Page = Result<Response>;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub code: Code,
+    pub detail: String,
+}
+
+impl From<Refusal> for Failure {
+    fn from(Refusal { code, detail }: Refusal) -> Self {
+        Self { code, detail }
+    }
+}
+
+impl From<Code> for Failure {
+    fn from(code: Code) -> Self {
+        Self { code, detail: String::new() }
+    }
+}
+
+/// The layer that knows the visitor's language finds the failure here, and draws its page.
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let mut response = self.status().into_response();
+        response.extensions_mut().insert(self);
+        response
+    }
+}
+
+impl Failure {
+    pub fn status(&self) -> StatusCode {
+        match self.code {
+            Code::InvalidRequest | Code::BadSignature => StatusCode::BAD_REQUEST,
+            Code::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            Code::Internal => StatusCode::BAD_GATEWAY,
+            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::CONFLICT,
+        }
+    }
+
+    pub fn sentence(&self, v: &Visit) -> &'static str {
+        match self.code {
+            Code::InvalidRequest | Code::BadSignature => v.t("Please check what you entered.", "请检查填写的内容。"),
+            Code::Unauthenticated => v.t("Please sign in.", "请先登录。"),
+            Code::Forbidden => v.t("You are not allowed to do this.", "您没有权限进行此操作。"),
+            Code::NotFound | Code::MethodNotAllowed => v.t("We could not find that.", "没有找到相关内容。"),
+            Code::IllegalTransition | Code::VersionConflict => {
+                v.t("This has changed, or can no longer be done.", "状态已变化，无法进行此操作。")
+            }
+            Code::RequestInProgress => {
+                v.t("We are still working on that. Try again shortly.", "正在处理，请稍后重试。")
+            }
+            Code::OutOfStock => v.t("There is not enough stock.", "库存不足。"),
+            Code::PriceChanged => v.t("The total has changed. Please check it again.", "金额有变，请重新确认。"),
+            Code::CouponUnavailable => v.t("This coupon cannot be used.", "该优惠券不可用。"),
+            Code::InsufficientPoints => v.t("You do not have that many points.", "积分不足。"),
+            Code::PurchaseLimit => v.t("That is more than one member may buy.", "超出限购数量。"),
+            Code::RefundExceedsPaid => v.t("That is more than is left to refund.", "超出可退范围。"),
+            Code::AlreadyExists => v.t("That already exists.", "该记录已存在。"),
+            Code::TooLarge => v.t("That is too large.", "内容过大。"),
+            Code::IdempotencyKeyReused => {
+                v.t("This form was already sent with other details.", "该表单已提交过，且内容不同。")
+            }
+            Code::UnknownSku => v.t("One of the items is no longer on sale.", "有商品已下架。"),
+            Code::Undeliverable => v.t("We cannot deliver to this address.", "无法配送至该地址。"),
+            Code::RateLimited => v.t("Too many requests. Wait a moment.", "操作过于频繁，请稍候。"),
+            Code::Internal | Code::Unavailable => {
+                v.t("The shop is not answering. Try again in a moment.", "服务暂时不可用，请稍后重试。")
+            }
+        }
+    }
+
+    pub fn alert(&self, v: &Visit) -> Markup {
+        html! { div.notice.bad role="alert" { strong { (self.sentence(v)) } p { (self.detail) } } }
+    }
+
+    pub fn page(&self, mut v: Visit) -> Response {
+        v.status = self.status();
+        let body = html! {
+            div.card.solo.centre role="alert" {
+                p.figure { (v.status.as_u16()) }
+                h1 { (self.sentence(&v)) }
+                p.muted { (self.detail) }
+                div.actions {
+                    @if v.status.is_server_error() { a.button.primary href=(v.here) { (v.t("Try again", "重试")) } }
+                    a.button href="/" { (v.t("Back to the shop", "返回商店")) }
+                }
+            }
+        };
+        v.store_page(self.sentence(&v), body)
+    }
+}

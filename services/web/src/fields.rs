@@ -1,0 +1,83 @@
+//! Reading what a form or a query sent.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use order_types::{Address, Money, Refusal, Units};
+
+use crate::failure::{Failure, Result};
+
+#[derive(Clone, Default)]
+pub struct Fields(pub Vec<(String, String)>);
+
+fn invalid(name: &str, why: impl Display) -> Failure {
+    Refusal::invalid(format!("{name}: {why}")).into()
+}
+
+impl Fields {
+    pub fn decode(bytes: &[u8]) -> Self {
+        Self(url::form_urlencoded::parse(bytes).into_owned().collect())
+    }
+
+    pub fn encode(&self) -> String {
+        url::form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish()
+    }
+
+    /// The value as it was typed, even if blank.
+    pub fn raw(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|pair| pair.0 == name).map(|pair| pair.1.as_str())
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        self.raw(name).unwrap_or_default().trim()
+    }
+
+    pub fn filled(&self, name: &str) -> Option<&str> {
+        Some(self.text(name)).filter(|text| !text.is_empty())
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|pair| pair.0 != name);
+    }
+
+    pub fn required<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T> {
+        self.text(name).parse::<T>().map_err(|why| invalid(name, why))
+    }
+
+    pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        self.filled(name).map(|_| self.required(name)).transpose()
+    }
+
+    pub fn money(&self, name: &str, exponent: u32) -> Result<Option<Money>> {
+        self.filled(name).map(|text| Money::from_decimal(text, exponent).map_err(|why| invalid(name, why))).transpose()
+    }
+
+    /// Words with commas between, or nothing if the field is blank.
+    pub fn list(&self, name: &str) -> Option<Vec<&str>> {
+        Some(self.filled(name)?.split([',', '，']).map(str::trim).filter(|word| !word.is_empty()).collect())
+    }
+
+    pub fn address(&self) -> Result<Address> {
+        Ok(Address {
+            name: self.required("name")?,
+            phone: self.required("phone")?,
+            line1: self.required("line1")?,
+            line2: self.optional("line2")?,
+            city: self.required("city")?,
+            region: self.optional("region")?,
+            postal_code: self.optional("postal_code")?,
+            country: self.required("country")?,
+        })
+    }
+
+    /// The fields named `units:<sku>` that are above zero.
+    pub fn units(&self) -> Result<Vec<Units>> {
+        let mut lines = Vec::new();
+        for (name, value) in &self.0 {
+            if let Some(sku) = name.strip_prefix("units:").filter(|_| !matches!(value.trim(), "" | "0")) {
+                lines.push(Units { sku: sku.parse()?, quantity: self.required(name)? });
+            }
+        }
+        Ok(lines)
+    }
+}

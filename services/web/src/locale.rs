@@ -1,0 +1,111 @@
+//! Languages, money and times.
+
+use chrono::NaiveDateTime;
+use chrono_tz::Tz;
+use maud::{Markup, html};
+use order_types::{Currency, Money, Refusal, Timestamp};
+
+use crate::failure::Result;
+use crate::visit::Visit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+impl Language {
+    /// The best that we have of an Accept-Language header, or of one tag.
+    pub fn choose(accepted: &str) -> Self {
+        let mut best = (Self::English, 0.0);
+        for range in accepted.to_lowercase().replace(' ', "").split(',') {
+            let (tag, weight) = range.split_once(";q=").unwrap_or((range, "1"));
+            let language = match tag.split('-').next() {
+                Some("en") => Self::English,
+                Some("zh") => Self::Chinese,
+                _ => continue,
+            };
+            let weight: f32 = weight.parse().unwrap_or(0.0);
+            if weight > best.1 {
+                best = (language, weight);
+            }
+        }
+        best.0
+    }
+}
+
+pub fn money(amount: Money, currency: &Currency) -> String {
+    let decimal = amount.to_decimal(currency.exponent().unwrap_or(0));
+    let (whole, fraction) = decimal.split_at(decimal.find('.').unwrap_or(decimal.len()));
+    let mut text = currency.symbol();
+    if text.ends_with(char::is_alphabetic) {
+        text.push('\u{a0}');
+    }
+    for (index, digit) in whole.char_indices() {
+        if index > 0 && (whole.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text + fraction
+}
+
+impl Visit {
+    /// Every text on a page passes through here, so none can lack a language.
+    pub fn t<T>(&self, english: T, chinese: T) -> T {
+        match self.language {
+            Language::English => english,
+            Language::Chinese => chinese,
+        }
+    }
+
+    pub fn money(&self, amount: Money) -> String {
+        money(amount, &self.shop.currency)
+    }
+
+    pub fn zone(&self) -> Tz {
+        self.shop.time_zone.parse().unwrap_or(Tz::UTC)
+    }
+
+    pub fn time(&self, at: Timestamp) -> Markup {
+        let local = at.utc().with_timezone(&self.zone());
+        let text = local.format(self.t("%-d %b %Y, %H:%M", "%Y年%-m月%-d日 %H:%M")).to_string();
+        html! { time datetime=(at.to_string()) title=(self.shop.time_zone) { (text) } }
+    }
+
+    /// Reads a `datetime-local` field of the form, in the shop's zone.
+    pub fn entered_time(&self, name: &str) -> Result<Option<Timestamp>> {
+        let Some(text) = self.form.filled(name) else { return Ok(None) };
+        let time = NaiveDateTime::parse_from_str(text, "%Y-%m-%dT%H:%M").ok();
+        let time = time.and_then(|time| time.and_local_timezone(self.zone()).earliest());
+        let time = time.ok_or_else(|| Refusal::invalid(self.t("There is no such time.", "时间无效。")))?;
+        Ok(Some(Timestamp::from_millis(time.timestamp_millis())?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn money_follows_its_currency() {
+        for (amount, currency, text) in [
+            (1000, "JPY", "¥1,000"),
+            (1000, "CNY", "¥10.00"),
+            (5, "CNY", "¥0.05"),
+            (123_456_789, "EUR", "€1,234,567.89"),
+        ] {
+            assert_eq!(money(Money::try_from(amount).unwrap(), &currency.parse().unwrap()), text);
+        }
+    }
+
+    #[test]
+    fn the_most_wanted_language_that_we_have_is_chosen() {
+        for header in ["zh-CN,zh;q=0.9,en;q=0.8", "fr, en;q=0.3, ZH-Hans; q=0.5"] {
+            assert_eq!(Language::choose(header), Language::Chinese, "{header}");
+        }
+        for header in ["", "fr", "en-GB,zh", "zh;q=0"] {
+            assert_eq!(Language::choose(header), Language::English, "{header}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Every address, and the layers that each request passes through.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::Method;
+use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::response::Response;
+use axum::routing::{get, post};
+use order_types::Code;
+use orderly_runtime::telemetry;
+use tracing::Instrument;
+
+use crate::app::App;
+use crate::failure::{Failure, Page, Result};
+use crate::fields::Fields;
+use crate::visit::{Visit, see};
+use crate::{assets, console, guard, session, store};
+
+const FORM_BYTES_MAX: usize = 1 << 18;
+
+pub fn all(app: Arc<App>) -> Router {
+    Router::new()
+        .route("/sign-in", get(session::show).post(session::demo))
+        .route("/session", post(session::hand_over))
+        .route("/sign-out", post(session::sign_out))
+        .route("/language", post(session::switch_language))
+        .merge(store::routes())
+        .merge(console::routes())
+        .fallback(|| async { Failure::from(Code::NotFound) })
+        .method_not_allowed_fallback(|| async { Failure::from(Code::MethodNotAllowed) })
+        .layer(from_fn_with_state(app, receive))
+        .route("/assets/{name}", get(assets::serve))
+        .layer(from_fn(observe))
+}
+
+/// Gives a handler its [`Visit`], and turns a failure into a page.
+async fn receive(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    let mut v = Visit::new(app, &request);
+    match admit(&mut v, request, next).await {
+        Ok(response) => response,
+        Err(failure) if failure.code == Code::Unauthenticated && v.path() != "/session" => {
+            see(&format!("/sign-in?{}", Fields(vec![("next".into(), v.here)]).encode()))
+        }
+        Err(failure) => failure.page(v),
+    }
+}
+
+async fn admit(v: &mut Visit, mut request: Request, next: Next) -> Page {
+    if !matches!(*request.method(), Method::GET | Method::HEAD) {
+        if !guard::is_trusted(v) {
+            return Err(Code::Forbidden
+                .because(v.t("The request came from another site.", "该请求来自其他网站。"))
+                .into());
+        }
+        if v.header("content-type").is_some_and(|kind| kind.starts_with("application/x-www-form-urlencoded")) {
+            let body = std::mem::take(request.body_mut());
+            v.form = Fields::decode(&read_body(body, FORM_BYTES_MAX).await?);
+        }
+    }
+    // Signing out has to work while the gateway is down.
+    if v.path() != "/sign-out" {
+        v.identify().await?;
+    }
+    if v.path().split('/').nth(1) == Some("admin") && !v.is_staff() {
+        return Err(Failure::from(if v.me.is_some() { Code::Forbidden } else { Code::Unauthenticated }));
+    }
+    request.extensions_mut().insert(v.clone());
+    let mut response = next.run(request).await;
+    match response.extensions_mut().remove::<Failure>() {
+        Some(failure) => Err(failure),
+        None => Ok(response),
+    }
+}
+
+pub async fn read_body(body: Body, bytes_max: usize) -> Result<Bytes> {
+    let bytes = tokio::time::timeout(Duration::from_secs(60), axum::body::to_bytes(body, bytes_max)).await;
+    bytes.map_err(|_| Code::InvalidRequest)?.map_err(|_| Failure::from(Code::TooLarge))
+}
+
+/// Only the route's pattern is recorded: paths and queries hold personal data.
+async fn observe(request: Request, next: Next) -> Response {
+    let route = match request.extensions().get::<MatchedPath>() {
+        Some(path) if matches!(*request.method(), Method::GET | Method::POST) => {
+            format!("{} {}", request.method(), path.as_str())
+        }
+        _ => "other".into(),
+    };
+    let span =
+        tracing::info_span!("request", otel.name = route, otel.kind = "server", trace_id = tracing::field::Empty);
+    telemetry::continue_trace(&span, request.headers().get("traceparent").and_then(|value| value.to_str().ok()));
+    let began = Instant::now();
+    let response = next.run(request).instrument(span).await;
+    metrics::histogram!("orderly_request_seconds", "route" => route, "status" => response.status().as_str().to_owned())
+        .record(began.elapsed());
+    guard::harden(response)
+}

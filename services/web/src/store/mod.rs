@@ -1,0 +1,25 @@
+//! The storefront.
+
+pub mod cart;
+mod catalogue;
+mod checkout;
+mod live;
+mod order;
+mod orders;
+mod payment;
+mod sandbox;
+
+use axum::Router;
+use axum::routing::{get, post};
+
+pub fn routes() -> Router {
+    Router::new()
+        .route("/", get(catalogue::show))
+        .route("/cart", get(cart::show).post(cart::set))
+        .route("/checkout", get(checkout::show).post(checkout::submit))
+        .route("/checkout/quote", post(checkout::requote))
+        .route("/orders", get(orders::show))
+        .route("/orders/{sn}", get(order::show).post(order::act))
+        .route("/orders/{sn}/events", get(live::follow))
+        .route("/orders/{sn}/payments/{id}", get(payment::show).post(sandbox::settle))
+}

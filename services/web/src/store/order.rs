@@ -1,0 +1,161 @@
+//! A member's order, and what they can do with it.
+
+use std::time::Duration;
+
+use order_fsm::order::{OrderEvent, OrderStatus};
+use order_fsm::returns::ReturnStatus;
+
+use super::payment;
+use crate::prelude::*;
+use crate::ui::order::{countdown, delivery, goods, return_details, timeline};
+use crate::ui::words;
+
+pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
+    let order: Order = v.get(&["orders", &sn]).read().await?;
+    let history: List<HistoryEntry> = v.get(&["orders", &sn, "history"]).read().await?;
+    let refunds: Vec<Refund> = v.get(&["orders", &sn, "refunds"]).items().await?;
+    let returns: Vec<Return> = v.get(&["orders", &sn, "returns"]).items().await?;
+    let ways_to_pay = if order.allows(OrderEvent::Pay) {
+        payment::choices(&v).await
+    } else {
+        html! {}
+    };
+    let body = html! {
+        div.stack id="live" data-events=(href("/orders", &sn) + "/events") data-version=(order.version)
+            data-status=(order.status.name()) {
+            div {
+                div.actions { h1 { (headline(&v, order.status)) } (order.status.badge(&v)) }
+                p.muted.id { (order.sn) }
+            }
+            div.columns {
+                div.stack {
+                    (next_step(&v, &order, ways_to_pay))
+                    (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency)))
+                    @for request in &returns { (return_card(&v, &order, request)) }
+                    @if !refunds.is_empty() { (refunds_card(&v, &refunds)) }
+                }
+                div.stack {
+                    (card(v.t("Progress", "订单进度"), timeline(&v, &history.items)))
+                    (card(v.t("Delivery", "收货信息"), html! {
+                        (delivery(&v, &order))
+                        @if order.is_unshipped() {
+                            (v.folded_form("address", v.t("Change address", "修改地址"),
+                                v.address_fields(order.address.as_ref())))
+                        }
+                    }))
+                }
+            }
+        }
+        p.unseen id="announcer" role="status" {}
+    };
+    Ok(v.store_page(v.t("Your order", "订单详情"), body))
+}
+
+fn headline(v: &Visit, status: OrderStatus) -> &'static str {
+    match status {
+        OrderStatus::PendingPayment => v.t("Waiting for your payment", "等待付款"),
+        OrderStatus::PendingShipment => v.t("We are packing your order", "正在为您备货"),
+        OrderStatus::Shipped => v.t("Your order is on its way", "包裹已在路上"),
+        OrderStatus::Completed => v.t("Thank you for your order", "感谢您的惠顾"),
+        OrderStatus::Closed => v.t("This order is closed", "订单已关闭"),
+    }
+}
+
+fn next_step(v: &Visit, order: &Order, ways_to_pay: Markup) -> Markup {
+    let return_by = order.completed_at.map(|at| at + Duration::from_secs(v.shop.return_within_seconds));
+    let has_units = order.lines.iter().any(|line| line.quantity > line.refunded_quantity);
+    html! {
+        @if order.allows(OrderEvent::Pay) {
+            section.card.lead {
+                p.figure { (money(order.amounts.payable, &order.currency)) }
+                (countdown(v, order))
+                (ways_to_pay)
+                @if order.allows(OrderEvent::Cancel) {
+                    (v.folded_form("cancel", v.t("Cancel order", "取消订单"), html! {
+                        p { (v.t("Any coupon and points go back to you.", "优惠券和积分将退回。")) }
+                    }))
+                }
+            }
+        }
+        @if order.allows(OrderEvent::ConfirmReceipt) {
+            section.card.lead {
+                h2 { (v.t("Has it arrived?", "收到包裹了吗？")) }
+                @if let Some(at) = order.auto_confirm_at {
+                    p.muted { (v.t("Otherwise it is confirmed automatically on ", "自动确认时间：")) (v.time(at)) }
+                }
+                (v.action_form("confirm", v.t("Confirm receipt", "确认收货"), html! {}))
+            }
+        }
+        @if let Some(until) = return_by.filter(|until| has_units && *until > Timestamp::now()) {
+            section.card {
+                p.muted { (v.t("Returns are open until ", "退货申请截止：")) (v.time(until)) }
+                (v.folded_form("return", v.t("Request a return", "申请退货"), html! {
+                    (v.unit_fields(&order.lines)) (v.field(v.t("Reason", "退货原因"), "reason"))
+                }))
+            }
+        }
+    }
+}
+
+fn return_card(v: &Visit, order: &Order, request: &Return) -> Markup {
+    html! {
+        section.card data-return=(request.status.name()) {
+            div.spread {
+                h2 { (v.t("Return", "退货")) " · " (money(request.refund_amount, &order.currency)) }
+                (request.status.badge(v))
+            }
+            (return_details(v, request))
+            @if request.status == ReturnStatus::Approved {
+                (v.folded_form("send_back", v.t("Add tracking number", "填写退货单号"), html! {
+                    (hidden("id", &request.id)) (v.parcel_fields())
+                }))
+            }
+            @if request.status.is_open() { (row_button("withdraw", &request.id, v.t("Withdraw", "撤回申请"))) }
+        }
+    }
+}
+
+fn refunds_card(v: &Visit, refunds: &[Refund]) -> Markup {
+    let rows = html! {
+        @for refund in refunds {
+            p.spread {
+                span {
+                    strong { (money(refund.amount, &refund.currency)) } " · " (words::refund_reason(v, &refund.reason))
+                }
+                (refund.status.badge(v))
+            }
+        }
+    };
+    card(v.t("Refunds", "退款"), rows)
+}
+
+pub async fn act(v: Visit, Path(sn): Path<String>) -> Page {
+    let outcome = if v.action() == "pay" { payment::start(&v, &sn).await } else { change(&v, &sn).await };
+    match outcome {
+        Err(failure) => show(v.refused(failure), Path(sn)).await,
+        done => done,
+    }
+}
+
+async fn change(v: &Visit, sn: &str) -> Page {
+    let form = &v.form;
+    let call = match v.action() {
+        "cancel" => v.post(&["orders", sn, "cancel"]),
+        "confirm" => v.post(&["orders", sn, "confirm-receipt"]),
+        "address" => v.put(&["orders", sn, "address"]).json(form.address()?),
+        "return" => {
+            let lines = form.units()?;
+            if lines.is_empty() {
+                return Err(Refusal::invalid(v.t("Choose at least one item.", "请至少选择一件商品。")).into());
+            }
+            v.post_once(&["orders", sn, "returns"]).json(json!({ "lines": lines, "reason": form.text("reason") }))
+        }
+        "withdraw" => v.post(&["returns", form.text("id"), "withdraw"]),
+        "send_back" => v
+            .put(&["returns", form.text("id"), "shipment"])
+            .json(json!({ "carrier": form.text("carrier"), "tracking_number": form.text("tracking_number") })),
+        _ => return Err(Code::InvalidRequest.into()),
+    };
+    call.run().await?;
+    Ok(v.done())
+}

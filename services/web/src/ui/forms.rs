@@ -1,0 +1,131 @@
+//! Forms. Each posts to the page that it is on, and names itself in the field `do`.
+
+use maud::Render;
+use order_types::{Address, Text};
+
+use crate::prelude::*;
+
+pub struct Field<'a> {
+    label: &'a str,
+    name: &'a str,
+    value: Option<String>,
+    kind: &'static str,
+    keyboard: Option<&'static str>,
+    autocomplete: &'static str,
+    is_required: bool,
+}
+
+impl Field<'_> {
+    /// What the field starts with, unless a refused form is being shown again.
+    pub fn value(mut self, value: Option<impl ToString>) -> Self {
+        self.value = self.value.or(value.map(|value| value.to_string()));
+        self
+    }
+
+    pub fn optional(self) -> Self {
+        Self { is_required: false, ..self }
+    }
+
+    pub fn kind(self, kind: &'static str) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub fn decimal(self) -> Self {
+        Self { keyboard: Some("decimal"), ..self }
+    }
+
+    fn completes(self, autocomplete: &'static str) -> Self {
+        Self { autocomplete, ..self }
+    }
+}
+
+impl Render for Field<'_> {
+    fn render(&self) -> Markup {
+        html! {
+            label.field {
+                span { (self.label) }
+                input type=(self.kind) name=(self.name) value=[self.value.as_deref()] inputmode=[self.keyboard]
+                    autocomplete=(self.autocomplete) required[self.is_required];
+            }
+        }
+    }
+}
+
+impl Visit {
+    pub fn field<'a>(&self, label: &'a str, name: &'a str) -> Field<'a> {
+        let value = self.form.raw(name).map(str::to_owned);
+        Field { label, name, value, kind: "text", keyboard: None, autocomplete: "off", is_required: true }
+    }
+
+    /// An idempotency key, which makes sending the form twice the same as sending it once.
+    pub fn key(&self) -> Markup {
+        hidden("key", self.form.filled("key").map_or_else(|| uuid::Uuid::new_v4().to_string(), str::to_owned))
+    }
+
+    pub fn action_form(&self, action: &str, label: &str, fields: Markup) -> Markup {
+        html! {
+            form.stack method="post" data-do=(action) {
+                (hidden("do", action)) (self.key()) (fields)
+                div.actions { button.primary { (label) } }
+            }
+        }
+    }
+
+    /// A form that stays folded until it is wanted, which also makes a grave action take two steps.
+    pub fn folded_form(&self, action: &str, label: &str, fields: Markup) -> Markup {
+        html! {
+            details.fold data-fold=(action) open[self.action() == action] {
+                summary { (label) }
+                (self.action_form(action, label, fields))
+            }
+        }
+    }
+
+    pub fn address_fields(&self, known: Option<&Address>) -> Markup {
+        let part = |read: fn(&Address) -> Option<&Text>| known.and_then(read).map(Text::to_string);
+        // Most currency codes start with their country's.
+        let home = self.shop.currency.as_str().get(..2).filter(|code| *code != "EU" && !code.starts_with('X'));
+        let country = known.map(|it| it.country.as_str()).or(home);
+        html! {
+            div.fields {
+                (self.field(self.t("Recipient", "收货人"), "name").completes("name").value(known.map(|it| &it.name)))
+                (self.field(self.t("Phone", "电话"), "phone").kind("tel").completes("tel")
+                    .value(known.map(|it| &it.phone)))
+                (self.field(self.t("Street address", "详细地址"), "line1").completes("address-line1")
+                    .value(known.map(|it| &it.line1)))
+                (self.field(self.t("Flat or floor (optional)", "楼层、门牌（选填）"), "line2").optional()
+                    .completes("address-line2").value(part(|it| it.line2.as_ref())))
+                (self.field(self.t("City", "城市"), "city").completes("address-level2").value(known.map(|it| &it.city)))
+                (self.field(self.t("Region (optional)", "省份（选填）"), "region").optional()
+                    .completes("address-level1").value(part(|it| it.region.as_ref())))
+                (self.field(self.t("Postcode (optional)", "邮编（选填）"), "postal_code").optional()
+                    .completes("postal-code").value(part(|it| it.postal_code.as_ref())))
+                (self.field(self.t("Country code, such as CN", "国家代码，如 CN"), "country")
+                    .completes("country").value(country))
+            }
+        }
+    }
+
+    pub fn parcel_fields(&self) -> Markup {
+        html! {
+            div.fields {
+                (self.field(self.t("Carrier", "快递公司"), "carrier"))
+                (self.field(self.t("Tracking number", "快递单号"), "tracking_number"))
+            }
+        }
+    }
+
+    /// A count for each line that has units left.
+    pub fn unit_fields(&self, lines: &[Line]) -> Markup {
+        html! {
+            @for line in lines.iter().filter(|line| line.quantity > line.refunded_quantity) {
+                @let name = format!("units:{}", line.sku);
+                label.spread {
+                    span { (line.name) }
+                    input.short type="number" name=(name) value=(self.form.filled(&name).unwrap_or("0")) min="0"
+                        max=(line.quantity - line.refunded_quantity);
+                }
+            }
+        }
+    }
+}

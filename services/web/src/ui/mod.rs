@@ -1,0 +1,8 @@
+//! What the storefront and the console both draw with.
+
+mod forms;
+mod layout;
+pub mod order;
+pub mod parts;
+pub mod tile;
+pub mod words;

@@ -1,0 +1,134 @@
+//! People's words for the gateway's.
+
+use maud::{Markup, html};
+use order_fsm::delivery::DeliveryStatus;
+use order_fsm::order::OrderStatus;
+use order_fsm::payment::PaymentStatus;
+use order_fsm::refund::RefundStatus;
+use order_fsm::returns::ReturnStatus;
+
+use crate::visit::Visit;
+
+pub trait Named: Copy {
+    /// English, Chinese, and the class that colours it.
+    fn words(self) -> (&'static str, &'static str, &'static str);
+
+    fn label(self, v: &Visit) -> &'static str {
+        v.t(self.words().0, self.words().1)
+    }
+
+    fn badge(self, v: &Visit) -> Markup {
+        badge(self.words().2, self.label(v))
+    }
+}
+
+pub fn badge(tone: &str, label: &str) -> Markup {
+    html! { span class=(format!("badge {tone}")) { (label) } }
+}
+
+impl Named for OrderStatus {
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::PendingPayment => ("To pay", "待付款", "warn"),
+            Self::PendingShipment => ("To ship", "待发货", "info"),
+            Self::Shipped => ("Shipped", "已发货", "moving"),
+            Self::Completed => ("Completed", "已完成", "good"),
+            Self::Closed => ("Closed", "已关闭", "plain"),
+        }
+    }
+}
+
+impl Named for PaymentStatus {
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Pending => ("Pending", "待支付", "warn"),
+            Self::Succeeded => ("Paid", "已支付", "good"),
+            Self::Failed => ("Failed", "失败", "bad"),
+            Self::Closed => ("Closed", "已关闭", "plain"),
+        }
+    }
+}
+
+impl Named for RefundStatus {
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Pending => ("Pending", "退款中", "warn"),
+            Self::Succeeded => ("Refunded", "已退款", "good"),
+            Self::Failed => ("Failed", "失败", "bad"),
+        }
+    }
+}
+
+impl Named for ReturnStatus {
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Requested => ("Requested", "待审核", "warn"),
+            Self::Approved => ("Approved", "已同意", "info"),
+            Self::Rejected => ("Rejected", "已拒绝", "bad"),
+            Self::Withdrawn => ("Withdrawn", "已撤回", "plain"),
+            Self::Received => ("Received", "已收货", "good"),
+        }
+    }
+}
+
+impl Named for DeliveryStatus {
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Pending => ("Pending", "待投递", "warn"),
+            Self::Delivered => ("Delivered", "已送达", "good"),
+            Self::Failed => ("Failed", "失败", "bad"),
+        }
+    }
+}
+
+// These come as strings. A name that a newer gateway adds is shown as it is.
+
+pub fn event<'a>(v: &Visit, name: &'a str) -> &'a str {
+    match name {
+        "place" => v.t("Order placed", "提交订单"),
+        "pay" => v.t("Paid", "付款成功"),
+        "cancel" => v.t("Cancelled", "取消订单"),
+        "timeout_close" => v.t("Not paid in time", "超时未付款"),
+        "ship" => v.t("Shipped", "商家发货"),
+        "confirm_receipt" => v.t("Receipt confirmed", "确认收货"),
+        "auto_confirm_receipt" => v.t("Confirmed automatically", "自动确认收货"),
+        "refund_close" => v.t("Refunded in full", "退款关闭"),
+        "change_address" => v.t("Address changed", "修改地址"),
+        "change_shipment" => v.t("Tracking corrected", "修改物流信息"),
+        "refund_lines" => v.t("Items refunded", "部分商品退款"),
+        other => other,
+    }
+}
+
+pub fn channel<'a>(v: &Visit, name: &'a str) -> &'a str {
+    match name {
+        "sandbox" => v.t("Sandbox", "沙盒支付"),
+        "stripe" => v.t("Card (Stripe)", "银行卡（Stripe）"),
+        "alipay" => v.t("Alipay", "支付宝"),
+        "wechat" => v.t("WeChat Pay", "微信支付"),
+        other => other,
+    }
+}
+
+pub fn refund_reason<'a>(v: &Visit, name: &'a str) -> &'a str {
+    match name {
+        "order_closed" => v.t("Paid after closing", "关闭后到账"),
+        "duplicate_payment" => v.t("Paid twice", "重复支付"),
+        "amount_mismatch" => v.t("Wrong amount", "金额不符"),
+        "requested" => v.t("Granted by the shop", "商家退款"),
+        "return" => v.t("Return", "退货"),
+        other => other,
+    }
+}
+
+pub fn actor(v: &Visit, actor: &str) -> String {
+    let (kind, id) = actor.split_once(':').unwrap_or((actor, ""));
+    let kind = match kind {
+        "member" => v.t("Buyer", "买家"),
+        "staff" => v.t("Staff", "员工"),
+        "system" => v.t("System", "系统"),
+        "channel" => return channel(v, id).to_owned(),
+        other => other,
+    };
+    format!("{kind} {id}").trim_end().to_owned()
+}

@@ -1,0 +1,139 @@
+//! One request: who is asking, in which language, and what they sent.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Redirect, Response};
+use maud::Markup;
+use order_types::Code;
+
+use crate::answers::{Me, Shop};
+use crate::app::App;
+use crate::cookies::Cookie;
+use crate::failure::{Failure, Result};
+use crate::fields::Fields;
+use crate::guard;
+use crate::locale::Language;
+
+#[derive(Clone)]
+pub struct Visit {
+    pub app: Arc<App>,
+    pub headers: HeaderMap,
+    /// The path and the query.
+    pub here: String,
+    pub query: Fields,
+    pub form: Fields,
+    pub language: Language,
+    pub token: Option<String>,
+    pub me: Option<Me>,
+    pub shop: Shop,
+    pub status: StatusCode,
+    /// Shown above the page.
+    pub alert: Option<Markup>,
+}
+
+impl Visit {
+    /// Knows enough to draw an error page, even with the gateway down.
+    pub fn new(app: Arc<App>, request: &Request) -> Self {
+        let currency = "XXX".parse().expect("ISO 4217's code for no currency");
+        let mut v = Self {
+            app,
+            headers: request.headers().clone(),
+            here: guard::local(request.uri().path_and_query().map_or("/", |here| here.as_str())).to_owned(),
+            query: Fields::decode(request.uri().query().unwrap_or_default().as_bytes()),
+            form: Fields::default(),
+            language: Language::English,
+            token: None,
+            me: None,
+            shop: Shop { currency, exponent: 0, time_zone: "UTC".into(), return_within_seconds: 0 },
+            status: StatusCode::OK,
+            alert: None,
+        };
+        v.language = Language::choose(Cookie::Language.read(&v).or(v.header("accept-language")).unwrap_or_default());
+        v.token = Cookie::Session.read(&v).map(str::to_owned);
+        v
+    }
+
+    /// Asks the gateway about the shop and the visitor. Someone whose token has expired browses as a guest.
+    pub async fn identify(&mut self) -> Result<()> {
+        if let Some(shop) = self.app.recent_shop() {
+            self.shop = shop;
+        } else {
+            self.shop = self.get(&["shop"]).read().await?;
+            self.app.remember_shop(self.shop.clone());
+        }
+        if self.token.is_some() {
+            match self.get(&["me"]).read::<Me>().await {
+                Ok(me) => self.me = Some(me),
+                Err(failure) if failure.code == Code::Unauthenticated => self.token = None,
+                Err(failure) => return Err(failure),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn path(&self) -> &str {
+        self.here.split('?').next().unwrap_or("/")
+    }
+
+    pub fn origin(&self) -> String {
+        let from_host = || format!("https://{}", self.header("host").unwrap_or_default());
+        self.app.settings.public_url.clone().unwrap_or_else(from_host)
+    }
+
+    pub fn is_staff(&self) -> bool {
+        self.me.as_ref().is_some_and(|me| !me.roles.is_empty())
+    }
+
+    /// Whether to offer a call, such as `GET /v1/admin/orders`. The gateway has the last word.
+    pub fn may(&self, call: &str) -> bool {
+        let opens = |me: &Me| me.roles.iter().any(|role| role == "admin") || me.calls.iter().any(|open| open == call);
+        self.me.as_ref().is_some_and(opens)
+    }
+
+    pub fn require(&self, call: &str) -> Result<()> {
+        if self.may(call) { Ok(()) } else { Err(Code::Forbidden.into()) }
+    }
+
+    /// Which of a page's forms was sent.
+    pub fn action(&self) -> &str {
+        self.form.text("do")
+    }
+
+    /// Sends the browser back to this page, so that a reload repeats nothing.
+    pub fn done(&self) -> Response {
+        let mut query = self.query.clone();
+        query.remove("done");
+        query.0.push(("done".into(), "1".into()));
+        see(&format!("{}?{}", self.path(), query.encode()))
+    }
+
+    /// Prepares to draw the page again, with the reason above it and what was typed still in it.
+    pub fn refused(mut self, failure: Failure) -> Self {
+        // Any other failure keeps its key: the request may have taken effect after all.
+        if failure.code == Code::IdempotencyKeyReused {
+            self.form.remove("key");
+        }
+        self.alert = Some(failure.alert(&self));
+        self.status = failure.status();
+        self
+    }
+}
+
+pub fn see(path: &str) -> Response {
+    Redirect::to(guard::local(path)).into_response()
+}
+
+impl<S: Sync> FromRequestParts<S> for Visit {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        parts.extensions.remove::<Self>().ok_or_else(|| Code::Internal.into())
+    }
+}

@@ -1,0 +1,43 @@
+//! Staff at work.
+
+use super::*;
+
+#[tokio::test]
+async fn the_slower_of_two_operators_is_told_what_changed() {
+    let shop = start(web_plan()).await;
+    shop.sku("mug", 2000, 10).await;
+    let order = shop.paid(&[("mug", 1)]).await;
+    let (wei, kim) = (shop.browser("wei", &["warehouse"]).await, shop.browser("kim", &["warehouse"]).await);
+    wei.open(&staff_page(&order)).await;
+    kim.open(&staff_page(&order)).await;
+    tokio::join!(ship(&wei, "by-wei"), ship(&kim, "by-kim"));
+
+    let shipped = shop.order(&order).await;
+    let tracking_number = text(&shipped["shipment"], "tracking_number");
+    let (name, winner, loser) = if tracking_number == "by-wei" { ("wei", &wei, &kim) } else { ("kim", &kim, &wei) };
+    winner.sees(".notice.good", "Done").await;
+    loser.sees("#changed", &format!("Staff {name}")).await;
+    loser.sees("#changed", tracking_number).await;
+    assert_eq!(shop.events_of(&order).await, json!(["place", "pay", "ship"]));
+}
+
+#[tokio::test]
+async fn an_import_changes_nothing_until_its_preview_is_accepted() {
+    let shop = start(web_plan()).await;
+    let file = shop.stack.plan.logs.join("goods.csv");
+    std::fs::write(&file, "sku,name,price,stock\n茶/1 #2,龙井,19.90,7\n").unwrap();
+    let staff = shop.browser("cat", &["catalogue"]).await;
+    staff.open("/admin/import").await;
+    staff.choose_file("[name=file]", &file).await;
+    staff.sees("#preview", "Preview: 1 new").await;
+    assert_eq!(shop.admin.get("/v1/admin/skus").await.is(200)["items"], json!([]));
+    staff.click("[data-apply]").await;
+    staff.sees("#preview", "Imported: 1 new").await;
+
+    // This SKU has to survive two paths: ours and the gateway's.
+    staff.open("/admin/skus").await;
+    staff.submit("td a").await;
+    staff.fill("[name=delta]", "-2").await;
+    staff.submit("[data-do=adjust] button").await;
+    assert_eq!(shop.admin.get("/v1/admin/skus").await.is(200)["items"][0]["available"], 5);
+}
