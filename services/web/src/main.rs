@@ -26,7 +26,7 @@ mod prelude {
     pub use serde_json::json;
 
     pub use crate::answers::*;
-    pub use crate::failure::{Failure, Page, Result};
+    pub use crate::failure::{Page, Result};
     pub use crate::locale::money;
     pub use crate::ui::parts::*;
     pub use crate::ui::words::Named;
@@ -71,5 +71,5 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
     let listener = tokio::net::TcpListener::bind(listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {listen} (ORDERLY_LISTEN)"))?;
     runtime.set_ready(listener.local_addr()?);
-    Ok(axum::serve(listener, routes::all(app)).with_graceful_shutdown(runtime.stopping()).await?)
+    Ok(axum::serve(listener, routes::all(app).into_make_service()).with_graceful_shutdown(runtime.stopping()).await?)
 }
