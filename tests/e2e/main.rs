@@ -14,6 +14,7 @@ mod deadlines;
 mod files;
 mod lifecycle;
 mod live;
+mod manual;
 mod outages;
 mod payments;
 mod placement;

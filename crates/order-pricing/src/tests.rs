@@ -214,4 +214,33 @@ proptest! {
         prop_assert!(refunded.covers(&lines));
         prop_assert_eq!(given, quote.amounts.payable);
     }
+
+    #[test]
+    fn amounts_and_lines_in_any_mix_never_pass_what_was_paid_and_close_only_with_nothing_left(
+        quote in any_quote(),
+        steps in prop::collection::vec((any::<prop::sample::Index>(), 1..4i64, prop::option::of(1..120i64)), 0..30),
+        unshipped in any::<bool>(),
+    ) {
+        let lines: Vec<_> = quote.lines.iter().map(|l| PaidLine { sku: l.sku.clone(), quantity: l.quantity, payable: l.payable }).collect();
+        let (mut refunded, mut remaining, none) = (Refunded::default(), quote.amounts.payable, Refunded::default());
+        for (line, quantity, percent) in steps {
+            let units = vec![Units { sku: line.get(&lines).sku.clone(), quantity: quantity.try_into().unwrap() }];
+            let amount = percent.map(|percent| money((remaining.minor_units() / 100 * percent).clamp(1, 1 << 52)));
+            let claim = amount.map_or(Claim::Lines { units: units.clone(), restock: true }, Claim::Amount);
+            match (Paid { lines: &lines, refunded: &refunded, returning: &none, remaining, unshipped }).plan(&claim) {
+                Ok(plan) => {
+                    remaining = remaining.minus(plan.amount).unwrap();
+                    refunded.add(if amount.is_some() { &[] } else { &units }, true);
+                    prop_assert!(amount.is_none_or(|amount| amount == plan.amount));
+                    if plan.closes {
+                        prop_assert!(unshipped && remaining.is_zero());
+                        break;
+                    }
+                }
+                Err(refusal) => {
+                    prop_assert!(refusal.code == Code::RefundExceedsPaid && amount.is_none_or(|amount| amount > remaining));
+                }
+            }
+        }
+    }
 }
