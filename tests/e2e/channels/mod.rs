@@ -3,7 +3,7 @@
 mod conformance;
 mod particulars;
 mod reconciliation;
-mod stand_ins;
+pub mod stand_ins;
 
 use std::sync::Arc;
 
@@ -14,16 +14,16 @@ use crate::support::*;
 
 /// A shop with one provider switched on, and a SKU that costs 19.90.
 pub struct Till {
-    shop: TestShop,
+    pub shop: TestShop,
     provider: Box<dyn Provider>,
-    ledger: Arc<Ledger>,
+    pub ledger: Arc<Ledger>,
 }
 
 async fn till(channel: &str) -> Till {
     till_with(channel, plan()).await
 }
 
-async fn till_with(channel: &str, mut plan: Plan) -> Till {
+pub async fn till_with(channel: &str, mut plan: Plan) -> Till {
     let ledger = Arc::<Ledger>::default();
     let (provider, settings) = stand_ins::start(channel, ledger.clone(), &plan.secrets).await;
     for (name, value) in settings.into_iter().chain([("ORDERLY_PUBLIC_URL", stand_ins::PUBLIC_URL.into())]) {
@@ -50,11 +50,16 @@ impl Till {
         (order, payment)
     }
 
-    async fn paid(&self) -> (Value, Value) {
+    pub async fn paid(&self) -> (Value, Value) {
         let (order, payment) = self.checkout().await;
-        self.ledger.pay(&payment);
-        self.acknowledged(self.paid_notice(&payment, Style::Genuine)).await;
+        self.complete(&payment).await;
         (order, payment)
+    }
+
+    /// The payer pays at the provider, which tells the shop.
+    pub async fn complete(&self, payment: &Value) {
+        self.ledger.pay(payment);
+        self.acknowledged(self.paid_notice(payment, Style::Genuine)).await;
     }
 
     fn paid_notice(&self, payment: &Value, style: Style) -> Notice {
@@ -101,7 +106,7 @@ impl Till {
     }
 
     /// Checks that the books balance, and that the provider saw no call that broke its rules.
-    async fn finish(&self) {
+    pub async fn finish(&self) {
         self.shop.assert_balanced().await;
         assert_eq!(self.ledger.lock().breaches, [""; 0]);
     }

@@ -73,6 +73,11 @@ impl Browser {
         self.try_script(script, json!([])).await.unwrap()
     }
 
+    /// Runs a script in every page from now on, before the page's own.
+    pub async fn before_each_page(&self, source: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await;
+    }
+
     pub async fn open(&self, path: &str) {
         self.call("/url", json!({ "url": format!("{}{path}", self.site) })).await.unwrap();
     }

@@ -8,20 +8,20 @@ fn request(shop: &TestShop, method: Method, path: &str, token: &str) -> RequestB
     Api::new(shop.web_url()).request(method, path).header("cookie", format!("orderly_session={token}"))
 }
 
-async fn get(shop: &TestShop, path: &str, token: &str) -> Reply {
+pub async fn get(shop: &TestShop, path: &str, token: &str) -> Reply {
     Api::send(request(shop, Method::GET, path, token)).await
 }
 
-async fn post(shop: &TestShop, path: &str, token: &str, form: &[(&str, &str)]) -> Reply {
+pub async fn post(shop: &TestShop, path: &str, token: &str, form: &[(&str, &str)]) -> Reply {
     Api::send(request(shop, Method::POST, path, token).header("origin", shop.web_url()).form(form)).await
 }
 
-fn header<'a>(reply: &'a Reply, name: &str) -> &'a str {
+pub fn header<'a>(reply: &'a Reply, name: &str) -> &'a str {
     reply.headers.get(name).map_or("", |value| value.to_str().unwrap())
 }
 
 #[track_caller]
-fn markup(reply: Reply) -> String {
+pub fn markup(reply: Reply) -> String {
     reply.is(200).as_str().unwrap().to_owned()
 }
 

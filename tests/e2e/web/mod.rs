@@ -2,7 +2,10 @@
 
 mod browser;
 mod console;
+mod console_forms;
+mod form;
 mod http;
+mod paying;
 mod screens;
 mod shopping;
 

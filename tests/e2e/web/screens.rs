@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::*;
+use crate::channels::till_with;
 
 const GOODS: [(&str, &str, i64, i64); 8] = [
     ("incense", "Sandalwood incense 檀香", 3600, 1),
@@ -23,6 +24,12 @@ struct Album {
 }
 
 impl Album {
+    fn new(browser: Browser) -> Self {
+        let folder = orderly_stack::target().join("test/screenshots");
+        std::fs::create_dir_all(&folder).unwrap();
+        Self { browser, folder, faults: Vec::new() }
+    }
+
     async fn snap(&mut self, name: &str) {
         for width in [390, 1280] {
             self.browser.resize(width, 800).await;
@@ -96,10 +103,7 @@ async fn every_page_fits_a_desktop_and_a_phone_and_logs_no_error() {
     let identities = format!("ann={},boss={}", plan.secrets.token("ann", &[]), plan.secrets.token("boss", &["admin"]));
     let shop = start(plan.set("ORDERLY_WEB_DEMO_IDENTITIES", identities)).await;
     let orders = trade(&shop).await;
-    let folder = orderly_stack::target().join("test/screenshots");
-    std::fs::create_dir_all(&folder).unwrap();
-    let browser = Browser::start(shop.web_url(), &shop.stack.plan.logs).await;
-    let mut album = Album { browser, folder, faults: Vec::new() };
+    let mut album = Album::new(Browser::start(shop.web_url(), &shop.stack.plan.logs).await);
     storefront(&mut album, &orders).await;
     back_office(&mut album, &shop, &orders).await;
 
@@ -108,6 +112,27 @@ async fn every_page_fits_a_desktop_and_a_phone_and_logs_no_error() {
     album.visit("admin-order-chinese", &staff_page(&orders[2].1)).await;
     album.visit("catalogue-chinese", "/").await;
     assert_eq!(album.faults, Vec::<String>::new());
+}
+
+/// Stripe's page is left out, as its script cannot load offline.
+#[tokio::test]
+async fn the_redirect_and_qr_pages_fit_too() {
+    // The redirect page would leave for the provider before its picture is taken.
+    let stay = "new MutationObserver(() => document.querySelector('[data-follow]')?.removeAttribute('data-follow'))
+        .observe(document, { childList: true, subtree: true })";
+    for (name, channel, scene, (selector, words)) in [
+        ("pay-redirect", "alipay", "page", ("#live a.primary", "Continue to payment")),
+        ("pay-qr", "wechat", "native", ("#live .qr + p", "Scan it")),
+    ] {
+        let till = till_with(channel, web_plan()).await;
+        let order = till.shop.place(&[("tea", 1)]).await;
+        let mut album = Album::new(till.shop.browser("ann", &[]).await);
+        album.browser.before_each_page(stay).await;
+        album.browser.open(&buyer_page(&order)).await;
+        album.press(name, &format!("[data-do=pay]:has([value={scene}]) button")).await;
+        album.browser.sees(selector, words).await;
+        assert_eq!(album.faults, Vec::<String>::new());
+    }
 }
 
 async fn storefront(album: &mut Album, orders: &[(&str, Value)]) {

@@ -64,7 +64,7 @@ async fn change(v: &Visit, sn: &str) -> Result<()> {
     let (form, seen) = (&v.form, v.form.required::<i64>("seen")?);
     // Only shipping takes a version, so for the rest this is as close as we can get.
     let order: Order = v.get(&["admin", "orders", sn]).read().await?;
-    if order.version != seen {
+    if order.version != seen && !may_be_resent_refund(v, sn, seen).await? {
         return Err(Code::VersionConflict.into());
     }
     let mut parcel = json!({ "carrier": form.text("carrier"), "tracking_number": form.text("tracking_number") });
@@ -96,12 +96,24 @@ async fn change(v: &Visit, sn: &str) -> Result<()> {
     if changed { Ok(()) } else { Err(Code::VersionConflict.into()) }
 }
 
+/// A refund can itself move the version on. If nobody else has, the form's key tells a repeat from a new refund.
+async fn may_be_resent_refund(v: &Visit, sn: &str, seen: i64) -> Result<bool> {
+    if !matches!(v.action(), "refund_units" | "refund_amount") {
+        return Ok(false);
+    }
+    let history: List<HistoryEntry> = v.get(&["admin", "orders", sn, "history"]).read().await?;
+    Ok(history.items.iter().all(|entry| entry.version <= seen || is_visitor(v, &entry.actor)))
+}
+
+fn is_visitor(v: &Visit, actor: &str) -> bool {
+    v.me.as_ref().is_some_and(|me| actor.strip_prefix("staff:") == Some(me.member_id.as_str()))
+}
+
 /// Notes take no idempotency key, so a repeat of the newest one is dropped here.
 async fn add_note(v: &Visit, sn: &str) -> Result<()> {
     let (path, text) = (["admin", "orders", sn, "notes"], v.form.text("text"));
     let notes: Vec<Note> = v.get(&path).items().await?;
-    let me = v.me.as_ref().map(|me| me.member_id.as_str());
-    if notes.first().is_some_and(|note| note.text == text && note.actor.strip_prefix("staff:") == me) {
+    if notes.first().is_some_and(|note| note.text == text && is_visitor(v, &note.actor)) {
         return Ok(());
     }
     v.post(&path).json(json!({ "text": text })).run().await
