@@ -80,7 +80,7 @@ async fn a_failing_delivery_is_retried_for_a_day_without_following_redirects_and
     shop.place(&[("mug", 1)]).await;
     let delivery = async || {
         shop.admin.get(&format!("/v1/admin/webhooks/{}/deliveries", text(&webhook, "id"))).await.is(200)["items"][0]
-            .take()
+            .clone()
     };
     let mut waited = chrono::Duration::zero();
     for attempt in 1..=10 {
