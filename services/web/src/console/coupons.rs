@@ -48,7 +48,7 @@ fn row(v: &Visit, coupon: &Coupon) -> [Markup; 5] {
     let terms = html! {
         @if let Some(least) = coupon.min_subtotal { p { (v.t("Spend ", "满 ")) (v.money(least)) } }
         @if let Some(most) = coupon.max_discount { p { (v.t("Up to ", "最多减 ")) (v.money(most)) } }
-        @if let Some(limit) = coupon.per_member_limit { p { (v.t("Uses a member: ", "每人限用：")) (limit) } }
+        @if let Some(limit) = coupon.per_member_limit { p { (v.t("Uses per member: ", "每人限用：")) (limit) } }
         @if let Some(skus) = &coupon.skus { p { (v.t("Only ", "仅限 ")) (skus.join(", ")) } }
         @if let Some(at) = coupon.starts_at { p { (v.t("From ", "开始：")) (v.time(at)) } }
         @if let Some(at) = coupon.ends_at { p { (v.t("Until ", "截止：")) (v.time(at)) } }
@@ -69,10 +69,10 @@ fn fields(v: &Visit) -> Markup {
             (v.field(v.t("Code", "优惠码"), "code"))
             (v.field(v.t("Amount off", "立减金额"), "amount_off").decimal().optional())
             (v.field(v.t("Percent off", "减免比例（%）"), "percent_off").kind("number").optional())
-            (v.field(v.t("Largest discount", "最高优惠"), "max_discount").decimal().optional())
-            (v.field(v.t("Least to spend", "最低消费"), "min_subtotal").decimal().optional())
-            (v.field(v.t("Uses in all", "总次数"), "total_limit").kind("number").optional())
-            (v.field(v.t("Uses a member", "每人次数"), "per_member_limit").kind("number").optional())
+            (v.field(v.t("Maximum discount", "最高优惠"), "max_discount").decimal().optional())
+            (v.field(v.t("Minimum spend", "最低消费"), "min_subtotal").decimal().optional())
+            (v.field(v.t("Total uses", "总次数"), "total_limit").kind("number").optional())
+            (v.field(v.t("Uses per member", "每人次数"), "per_member_limit").kind("number").optional())
             (v.field(v.t("SKUs, with commas between", "适用商品编码（逗号分隔）"), "skus").optional())
             (v.field(v.t("Starts", "开始时间"), "starts_at").kind("datetime-local").optional())
             (v.field(v.t("Ends", "结束时间"), "ends_at").kind("datetime-local").optional())

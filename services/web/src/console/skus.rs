@@ -62,8 +62,8 @@ fn terms(v: &Visit, item: Option<&StockedSku>) -> Markup {
             (v.field(v.t("Name", "名称"), "name").value(item.map(|item| &item.name)))
             (v.field(v.t("Price", "价格"), "price").decimal()
                 .value(item.map(|item| item.price.to_decimal(v.shop.exponent))))
-            (number(v.t("Points earned a unit", "每件赠送积分"), "reward_points", item.map(|item| item.reward_points)))
-            (number(v.t("Limit a member", "每人限购"), "limit_per_member", item.and_then(|item| item.limit_per_member)))
+            (number(v.t("Reward points per unit", "每件赠送积分"), "reward_points", item.map(|item| item.reward_points)))
+            (number(v.t("Limit per member", "每人限购"), "limit_per_member", item.and_then(|item| item.limit_per_member)))
             (number(v.t("Seconds to pay", "支付时限（秒）"), "pay_within_seconds",
                 item.and_then(|item| item.pay_within_seconds)))
         }
