@@ -64,6 +64,7 @@ async fn a_bad_sku_file_changes_nothing_and_names_row_column_and_cause() {
             .refused(400, "invalid_request")
             .contains("no column price;")
     );
+    assert_eq!(import(&shop, "skus", "\u{feff}\r\n").await.refused(400, "invalid_request"), "the file is empty");
     let ambiguous = "sku;name;price;stock\nx;X;1.200;1";
     assert!(import(&shop, "skus", ambiguous).await.refused(400, "invalid_request").contains("decimals or thousands"));
     assert_eq!(import(&shop, "skus?dry_run=true&decimal=comma", ambiguous).await.is(200)["items"][0]["price"], 120_000);

@@ -81,12 +81,18 @@ impl Demo {
         let order = self.member.post("/v1/orders", &cart(&[(SKU, 1)])).await.expect(201)?;
         let (path, notice) =
             (format!("/v1/orders/{}", text(&order, "sn")), paid_notice(&self.start_payment(text(&order, "sn")).await?));
-        // The callback has further to go, so the cancel starts a little later each round.
-        let cancel = async {
-            tokio::time::sleep(Duration::from_millis(round * round)).await;
-            self.member.act(&format!("{path}/cancel")).await
-        };
-        let (callback, cancel) = tokio::join!(self.member.sandbox_callback(&self.secrets, &notice), cancel);
+        // Each side in turn gets a small head start, so that both endings show.
+        let late = |turn| tokio::time::sleep(Duration::from_millis(if round % 2 == turn { 20 } else { 0 }));
+        let (callback, cancel) = tokio::join!(
+            async {
+                late(1).await;
+                self.member.sandbox_callback(&self.secrets, &notice).await
+            },
+            async {
+                late(0).await;
+                self.member.act(&format!("{path}/cancel")).await
+            }
+        );
         callback.expect(200)?;
         if cancel.status != 200 {
             println!("   The payment won, and the cancel got {}.", cancel.expect(409)?["code"]);

@@ -107,6 +107,9 @@ impl Upload {
             let advice = "save the file as CSV UTF-8, or name its charset, such as ?charset=gb18030";
             return Err(Refusal::invalid(format!("row {line} is not {} text: {advice}", encoding.name())));
         }
+        if text.trim().is_empty() {
+            return Err(Refusal::invalid("the file is empty"));
+        }
         if text.split(['\n', '\r']).any(|line| line.len() > LINE_MAX) {
             return Err(Refusal::invalid(format!("a line is longer than {LINE_MAX} bytes: is this a CSV file?")));
         }
