@@ -40,6 +40,10 @@ const DECK: [(&str, ServerFault); 6] = [
     ("Redis flushed", ServerFault::FlushRedis),
 ];
 
+/// Bytes that pick out a transaction: a reserve, a new order, a payment, a callback, a refund, and any on an order.
+/// They take turns, so that even a short run loses each kind of commit.
+const CUT_AFTER: [&str; 6] = ["\"unit_price\"", "\"country\"", "pay_", "txn_", "ref_", "ord_"];
+
 fn millis(rng: &mut StdRng, range: std::ops::Range<u64>) -> Duration {
     Duration::from_millis(rng.random_range(range))
 }
@@ -119,9 +123,9 @@ async fn on_services(
     over: &CancellationToken,
     mut rng: StdRng,
 ) -> anyhow::Result<()> {
-    let mut victims = Vec::new();
+    let (mut victims, mut markers) = (Vec::new(), CUT_AFTER.into_iter().cycle());
     while over.run_until_cancelled(sleep(millis(&mut rng, 500..3000))).await.is_some() {
-        mysql.lose_commit_after(["ord_", "pay_", "txn_", "ref_"][rng.random_range(0..4)]);
+        mysql.lose_commit_after(markers.next().expect("a cycle has no end"));
         let mut shop = shop.lock().await;
         let died = shop.revive()?;
         run.check(died.is_empty(), || format!("{died:?} ended without being killed"));
