@@ -14,11 +14,12 @@ x-build: &build
   context: ../..
   args: [BUILD_IMAGE, RUN_IMAGE]
 
+# Both URLs encrypt but do not verify: this MySQL has a self-signed certificate, and is on a private network.
 x-orders-database: &orders-database
-  ORDERLY_ORDERS_DATABASE_URL: mysql://orderly:${MYSQL_PASSWORD:?run init.sh}@mysql/orderly_orders
+  ORDERLY_ORDERS_DATABASE_URL: mysql://orderly:${MYSQL_PASSWORD:?run init.sh}@mysql/orderly_orders?ssl-mode=required
 
 x-inventory-database: &inventory-database
-  ORDERLY_INVENTORY_DATABASE_URL: mysql://orderly:${MYSQL_PASSWORD}@mysql/orderly_inventory
+  ORDERLY_INVENTORY_DATABASE_URL: mysql://orderly:${MYSQL_PASSWORD}@mysql/orderly_inventory?ssl-mode=required
 
 x-broker: &broker
   ORDERLY_AMQP_URL: amqp://orderly:${RABBITMQ_PASSWORD}@rabbitmq/%2f
