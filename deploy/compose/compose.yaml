@@ -88,7 +88,7 @@ services:
     depends_on: [mysql]
 
   mysql:
-    image: ${MYSQL_IMAGE:-mysql:9.6.0}
+    image: ${MYSQL_IMAGE:-mysql:9.7.4}
     command: [mysqld, "--innodb-buffer-pool-size=${MYSQL_BUFFER_POOL:-1G}"]
     restart: unless-stopped
     stop_grace_period: 2m
