@@ -102,7 +102,7 @@ services:
       - ./databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
 
   redis:
-    image: ${REDIS_IMAGE:-redis:8.8.0}
+    image: ${REDIS_IMAGE:-redis:8.8.4}
     command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD}"]
     restart: unless-stopped
     logging: *logging
