@@ -108,7 +108,7 @@ services:
     logging: *logging
 
   rabbitmq:
-    image: ${RABBITMQ_IMAGE:-rabbitmq:4.2.5}
+    image: ${RABBITMQ_IMAGE:-rabbitmq:4.3.7}
     command: [rabbitmq-server]
     restart: unless-stopped
     logging: *logging
