@@ -122,7 +122,7 @@ services:
 
   prometheus:
     profiles: [monitoring]
-    image: ${PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
+    image: ${PROMETHEUS_IMAGE:-prom/prometheus:v3.13.4}
     restart: unless-stopped
     ports: ["127.0.0.1:9090:9090"]
     volumes:
@@ -132,7 +132,7 @@ services:
 
   grafana:
     profiles: [monitoring]
-    image: grafana/grafana:12.1.0
+    image: grafana/grafana:12.4.15
     restart: unless-stopped
     ports: ["127.0.0.1:3300:3000"]
     environment:
@@ -145,7 +145,7 @@ services:
 
   jaeger:
     profiles: [monitoring]
-    image: jaegertracing/jaeger:2.10.0
+    image: jaegertracing/jaeger:2.23.0
     restart: unless-stopped
     ports: ["127.0.0.1:16686:16686"]
 
