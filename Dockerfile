@@ -1,8 +1,8 @@
 # One image a service: `docker build --target order --tag orderly-order .`, and likewise payment, inventory and web.
 
 # The two must have the same C library.
-ARG BUILD_IMAGE=rust:1.95-bookworm
-ARG RUN_IMAGE=gcr.io/distroless/cc-debian12
+ARG BUILD_IMAGE=rust:1.95-trixie
+ARG RUN_IMAGE=gcr.io/distroless/cc-debian13
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
