@@ -1,6 +1,7 @@
 //! A whole Orderly on one machine, for development, tests, fault runs and benchmarks. No service depends on this.
 
 pub mod api;
+mod container;
 mod ports;
 mod process;
 pub mod proxy;

@@ -8,12 +8,9 @@ use anyhow::Context;
 use nix::sys::signal::Signal;
 use serde::{Deserialize, Serialize};
 use sqlx::Connection;
-use testcontainers::bollard::models::PortBinding;
-use testcontainers::core::Mount;
-use testcontainers::runners::AsyncRunner;
-use testcontainers::{ContainerAsync, GenericImage, ImageExt};
 use tokio::process::Command;
 
+use crate::container::{Container, ContainerPlan};
 use crate::process::{Process, log_to};
 use crate::source::{Source, digest, succeeds};
 use crate::{free_port, root, wait_for};
@@ -87,7 +84,7 @@ impl Urls {
 }
 
 enum Running {
-    Container(Box<ContainerAsync<GenericImage>>),
+    Container(Container),
     Process(Process),
 }
 
@@ -133,8 +130,7 @@ impl Servers {
         let patient = async || tokio::time::timeout(Duration::from_secs(3), self.urls.handshake(kind)).await?;
         let Err(error) = wait_for(Duration::from_secs(120), patient).await else { return Ok(()) };
         if let Some(Running::Container(container)) = &self.running[kind as usize] {
-            let output = [container.stdout_to_vec().await?, container.stderr_to_vec().await?].concat();
-            std::fs::write(self.log(kind), output)?;
+            std::fs::write(self.log(kind), container.logs().await?)?;
         }
         Err(error.context(format!("{kind:?} did not start; see {}", self.log(kind).display())))
     }
@@ -171,19 +167,16 @@ impl Servers {
             command.env("RABBITMQ_DIST_PORT", free_port().to_string()).env("ERL_EPMD_PORT", free_port().to_string());
             Running::Process(Process::spawn(log_to(&mut command, &self.log(kind))?, true)?)
         } else {
-            succeeds("docker", &["rm", "--force", &name]).await;
-            let (image, tag) = self.source.image(kind);
-            let request = GenericImage::new(image, tag).with_cmd(arguments).with_container_name(&name);
-            let request = variables.into_iter().fold(request, |request, (key, value)| request.with_env_var(key, value));
-            let request =
-                request.with_mount(Mount::volume_mount(&name, data)).with_mapped_port(port, inner_port.into());
-            // Docker would publish the port on every interface.
-            let binding = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: Some(port.to_string()) };
-            let request = request.with_host_config_modifier(move |host| {
-                host.port_bindings = Some([(format!("{inner_port}/tcp"), Some(vec![binding.clone()]))].into());
-                host.publish_all_ports = Some(false);
-            });
-            Running::Container(Box::new(request.start().await.with_context(|| format!("cannot start {name}"))?))
+            let plan = ContainerPlan {
+                name: &name,
+                image: &self.source.image(kind),
+                arguments: &arguments,
+                variables: &variables,
+                data_folder: data,
+                host_port: port,
+                inner_port,
+            };
+            Running::Container(Container::start(plan).await.with_context(|| format!("cannot start {name}"))?)
         });
         Ok(())
     }
@@ -191,7 +184,7 @@ impl Servers {
     /// Ends a server at once, as `kill -9` does. Its data stays.
     pub async fn kill(&mut self, kind: Kind) {
         match self.running[kind as usize].take() {
-            Some(Running::Container(container)) => drop(container.rm().await),
+            Some(Running::Container(container)) => drop(tokio::task::spawn_blocking(|| drop(container)).await),
             Some(Running::Process(process)) => drop(process.end(Signal::SIGKILL).await),
             None => {}
         }
@@ -199,8 +192,7 @@ impl Servers {
 
     pub async fn set_paused(&mut self, kind: Kind, paused: bool) -> anyhow::Result<()> {
         match (&self.running[kind as usize], paused) {
-            (Some(Running::Container(container)), true) => container.pause().await?,
-            (Some(Running::Container(container)), false) => container.unpause().await?,
+            (Some(Running::Container(container)), _) => container.set_paused(paused).await?,
             (Some(Running::Process(process)), _) => {
                 process.signal(if paused { Signal::SIGSTOP } else { Signal::SIGCONT })
             }
@@ -228,10 +220,7 @@ impl Servers {
     /// Lets the servers shut down cleanly.
     pub async fn stop_all(&mut self) {
         let stop = async |running| match running {
-            Running::Container(container) => {
-                let _ = container.stop_with_timeout(Some(20)).await;
-                let _ = container.rm().await;
-            }
+            Running::Container(container) => container.stop().await,
             Running::Process(process) => drop(process.end(Signal::SIGTERM).await),
         };
         futures::future::join_all(self.running.iter_mut().filter_map(Option::take).map(stop)).await;

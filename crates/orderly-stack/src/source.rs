@@ -7,7 +7,7 @@ use std::process::Stdio;
 use anyhow::ensure;
 use tokio::process::Command;
 
-use crate::{Kind, stand_in};
+use crate::{Kind, run, stand_in};
 
 #[derive(Clone)]
 pub enum Source {
@@ -42,12 +42,12 @@ impl Source {
         Ok(Self::Processes { prefix })
     }
 
-    pub fn image(&self, kind: Kind) -> (&str, &str) {
+    pub fn image(&self, kind: Kind) -> String {
         match (self, kind) {
-            (Self::StandIn { tag }, _) => (stand_in::IMAGE, tag),
-            (_, Kind::MySql) => ("mysql", "9.6.0"),
-            (_, Kind::Redis) => ("redis", "8.8.0"),
-            (_, Kind::RabbitMq) => ("rabbitmq", "4.2.5"),
+            (Self::StandIn { tag }, _) => format!("{}:{tag}", stand_in::IMAGE),
+            (_, Kind::MySql) => "mysql:9.7.4".into(),
+            (_, Kind::Redis) => "redis:8.8.4".into(),
+            (_, Kind::RabbitMq) => "rabbitmq:4.3.7".into(),
         }
     }
 }
@@ -84,11 +84,10 @@ pub(crate) fn digest(value: impl Hash) -> String {
 
 async fn pull_official() -> bool {
     for kind in Kind::ALL {
-        let (name, tag) = Source::Official.image(kind);
-        let image = format!("{name}:{tag}");
+        let image = Source::Official.image(kind);
         if !succeeds("docker", &["image", "inspect", &image]).await {
             eprintln!("Pulling {image}");
-            if !succeeds("docker", &["pull", &image]).await {
+            if run(Command::new("docker").args(["pull", &image])).await.is_err() {
                 eprintln!("No registry offers {image}");
                 return false;
             }
