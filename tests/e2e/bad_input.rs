@@ -26,7 +26,7 @@ async fn a_bad_order_names_its_field_and_holds_no_stock() {
         (json!({ "lines": units("gold", 2) }), "amount"),
         (json!({ "address": null }), "address"),
         (to(json!({ "name": " " })), "address.name"),
-        (to(json!({ "country": "China" })), "address.country"),
+        (to(json!({ "country": "Cathay" })), "address.country"),
         (json!({ "note": "字".repeat(501) }), "note"),
         (json!({ "points": -1 }), "points"),
         (json!({ "expected_payable": MOST + 1 }), "expected_payable"),
@@ -72,7 +72,7 @@ async fn the_largest_order_and_any_text_come_back_as_sent() {
         shop.sku_with(sku, 1, 100_000, json!({ "name": name })).await;
     }
     let lines: Vec<_> = skus.iter().map(|sku| (sku.as_str(), 100_000)).collect();
-    let note = "'; DROP TABLE orders; -- ? \u{0} \\ \r\n <b>";
+    let note = "'; DROP TABLE orders; -- ? \t \\ \r\n <b>";
     let request = with(
         cart(&lines),
         json!({ "note": note, "address": with(address(), json!({ "line1": name, "line2": name })) }),
@@ -100,4 +100,37 @@ async fn counters_cannot_be_pushed_past_what_javascript_holds() {
     shop.admin.post("/v1/admin/skus/none/adjustments", &json!({ "delta": 1 })).await.refused(404, "not_found");
     shop.admin.put("/v1/admin/skus/mug", &json!({ "name": "Mug", "price": -1 })).await.refused(400, "invalid_request");
     shop.assert_balanced().await;
+}
+
+#[tokio::test]
+async fn a_refusal_stays_short_whatever_it_is_about() {
+    let shop = shop().await;
+    let long = "x".repeat(900_000);
+    for (wrong, cause) in [(json!({ &long: 1 }), "unknown field"), (json!({ "points": long }), "expected i64")] {
+        let reply = shop.try_place(&[("mug", 1)], wrong).await;
+        assert!(reply.body.to_string().len() < 2000);
+        assert!(reply.refused(400, "invalid_request").contains(cause));
+    }
+    let reply = shop.ann.get(&format!("/v1/orders?{}=1", &long[..50_000])).await;
+    assert!(reply.refused(400, "invalid_request").len() < 2000);
+}
+
+#[tokio::test]
+async fn control_characters_are_refused_in_fields_and_in_files() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    for (wrong, field) in
+        [(json!({ "note": "a\u{0}b" }), "note"), (deliver_to(json!({ "line2": "\u{1b}[2J" })), "address.line2")]
+    {
+        assert!(shop.try_place(&[("mug", 1)], wrong).await.refused(400, "invalid_request").starts_with(field));
+    }
+    let order = shop.place(&[("mug", 1)]).await;
+    shop.admin.post(&theirs(&order, "/notes"), &json!({ "text": "a\u{0}" })).await.refused(400, "invalid_request");
+
+    for row in ["\u{0}end", "\u{0}cup,Cup,1,1"] {
+        let file = format!("sku,name,price,stock\npen,Pen,1,1\n{row}\nink,Ink,1,1\n");
+        let reply = Api::send(shop.admin.request(Method::POST, "/v1/admin/imports/skus").body(file)).await;
+        assert!(reply.refused(400, "invalid_request").starts_with("row 3 holds a NUL"));
+    }
+    shop.admin.get("/v1/admin/skus/pen").await.refused(404, "not_found");
 }

@@ -24,7 +24,8 @@ async fn rig() -> Rig {
 }
 
 fn new_address() -> Step {
-    Step::ChangeAddress(serde_json::from_value(with(address(), json!({ "city": "杭州" }))).unwrap())
+    let typed = serde_json::from_value(with(address(), json!({ "city": "杭州" }))).unwrap();
+    Step::ChangeAddress(order_places::CheckedAddress::new(&typed).unwrap())
 }
 
 impl Rig {

@@ -76,7 +76,7 @@ async fn shipping_follows_the_most_specific_row_and_an_address_edit_cannot_dodge
         { "country": "CN", "region": "Sansha", "deliverable": false },
     ] });
     shop.admin.put("/v1/admin/shipping-rates", &table).await.is(200);
-    let to = |place: Value| with(address(), place);
+    let to = |place: Value| with(with(address(), json!({ "region": "Shanghai" })), place);
     let buy = async |quantity, place| shop.try_place(&[("mug", quantity)], json!({ "address": to(place) })).await;
     let order = buy(4, json!({})).await.is(201);
     assert_eq!(order["amounts"]["shipping"], 800);

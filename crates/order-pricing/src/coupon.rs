@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use order_types::{Code, CouponCode, Money, Percent, Refusal, Sku, Timestamp};
+use order_types::{Code, CouponCode, CouponTerm, Facts, Money, Percent, Refusal, Sku, Timestamp};
 
 use crate::portion;
 
@@ -41,27 +41,34 @@ impl Coupon {
         member_uses: i64,
         now: Timestamp,
     ) -> Result<Money, Refusal> {
-        let refuse = |why: String| Err(Code::CouponUnavailable.because(format!("coupon `{}` {why}", self.code)));
+        let refuse = |why: &str, facts: Facts| {
+            Err(Code::CouponUnavailable.because(format!("coupon `{}` {why}", self.code)).with(facts))
+        };
         if !self.enabled {
-            return refuse("is switched off".into());
+            return refuse("is switched off", CouponTerm::Enabled.into());
         }
         if let Some(start) = self.starts_at.filter(|&start| now < start) {
-            return refuse(format!("has not started: it is valid from {start} (starts_at)"));
+            let facts = Facts { at: Some(start), ..CouponTerm::StartsAt.into() };
+            return refuse(&format!("has not started: it is valid from {start} (starts_at)"), facts);
         }
         if let Some(end) = self.ends_at.filter(|&end| now >= end) {
-            return refuse(format!("expired at {end} (ends_at)"));
+            let facts = Facts { at: Some(end), ..CouponTerm::EndsAt.into() };
+            return refuse(&format!("expired at {end} (ends_at)"), facts);
         }
         if let Some(limit) = self.total_limit.filter(|&limit| self.used >= limit) {
-            return refuse(format!("is used up: its total limit is {limit} (total_limit)"));
+            let why = format!("is used up: its total limit is {limit} (total_limit)");
+            return refuse(&why, CouponTerm::TotalLimit.into());
         }
         if let Some(limit) = self.per_member_limit.filter(|&limit| member_uses >= limit) {
-            return refuse(format!("has reached its limit of {limit} per member (per_member_limit)"));
+            let why = format!("has reached its limit of {limit} per member (per_member_limit)");
+            return refuse(&why, CouponTerm::PerMemberLimit.into());
         }
         let Some(covered) = covered else {
-            return refuse("applies to none of the SKUs in the cart (skus)".into());
+            return refuse("applies to none of the SKUs in the cart (skus)", CouponTerm::Skus.into());
         };
         if let Some(minimum) = self.min_subtotal.filter(|&minimum| covered < minimum) {
-            return refuse(format!("needs a minimum spend of {minimum}; its goods come to {covered} (min_subtotal)"));
+            let why = format!("needs a minimum spend of {minimum}; its goods come to {covered} (min_subtotal)");
+            return refuse(&why, Facts { min_subtotal: Some(minimum), ..CouponTerm::MinSubtotal.into() });
         }
         let discount = match self.discount {
             Discount::Fixed(amount) => amount.min(covered),

@@ -10,7 +10,7 @@ pub use coupon::{Coupon, Discount};
 pub use quote::{Amounts, Cart, CartLine, Offer, Quote, QuotedLine, Sale, price};
 pub use refund::{Claim, Paid, PaidLine, Plan, Refunded, RefundedUnits, refund_share};
 pub use shares::{portion, spread};
-pub use shipping::{Destination, ShippingRate, rate_for};
+pub use shipping::{ShippingRate, ShippingRates, ShippingRule};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The price of a cart: goods, then coupon, then points, then shipping.
 
-use order_types::{Code, Count, Money, Refusal, Sku, Timestamp};
+use order_types::{Code, Count, Facts, LineFacts, Money, Refusal, Sku, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{Coupon, ShippingRate, spread};
@@ -60,7 +60,7 @@ pub struct Cart<'a> {
     pub points_offered: i64,
     pub points_balance: i64,
     pub point_value: Money,
-    pub shipping: Option<&'a ShippingRate>,
+    pub shipping: Option<ShippingRate>,
     pub expected_payable: Option<Money>,
 }
 
@@ -115,7 +115,8 @@ pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
         return Err(Refusal::invalid(format!("the order would earn more than {} points", Count::MAX)));
     }
     if let Some(expected) = cart.expected_payable.filter(|&expected| expected != payable) {
-        return Err(Code::PriceChanged.because(format!("the order comes to {payable}, not the expected {expected}")));
+        let refusal = Code::PriceChanged.because(format!("the order comes to {payable}, not the expected {expected}"));
+        return Err(refusal.with(Facts { payable: Some(payable), ..Facts::default() }));
     }
     Ok(Quote {
         lines,
@@ -129,8 +130,10 @@ fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal
     let &CartLine { offer, quantity, bought, bought_in_sale } = line;
     let Offer { sku, available, .. } = offer;
     if !offer.on_sale {
-        return Err(Code::UnknownSku.because(format!("SKU `{sku}` is not on sale")));
+        return Err(Code::UnknownSku.because(format!("SKU `{sku}` is not on sale")).with(LineFacts::new(sku).into()));
     }
+    let at_most =
+        |units: i64| LineFacts { name: Some(offer.name.clone()), available: Some(units), ..LineFacts::new(sku) };
     let sale = offer.running_sale(now);
     let limits = [
         (offer.limit_per_member, bought, ""),
@@ -138,18 +141,20 @@ fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal
     ];
     for (limit, held, scope) in limits {
         if let Some(limit) = limit.filter(|&limit| held + quantity > limit) {
-            return Err(Code::PurchaseLimit.because(format!(
+            let detail = format!(
                 "`{sku}` is limited to {limit} per member{scope}: {held} already ordered, {quantity} more requested"
-            )));
+            );
+            let facts = LineFacts { limit: Some(limit), ..at_most((limit - held).max(0)) };
+            return Err(Code::PurchaseLimit.because(detail).with(facts.into()));
         }
     }
     if quantity > *available {
-        return Err(Code::OutOfStock.because(format!("`{sku}` has {available} available, {quantity} requested")));
+        let detail = format!("`{sku}` has {available} available, {quantity} requested");
+        return Err(Code::OutOfStock.because(detail).with(at_most(*available).into()));
     }
     if let Some(left) = sale.and_then(|sale| Some(sale.quantity? - sale.taken)).filter(|&left| quantity > left) {
-        return Err(
-            Code::OutOfStock.because(format!("`{sku}` has {left} left at the sale price, {quantity} requested"))
-        );
+        let detail = format!("`{sku}` has {left} left at the sale price, {quantity} requested");
+        return Err(Code::OutOfStock.because(detail).with(at_most(left).into()));
     }
     let unit_price = sale.map_or(offer.price, |sale| sale.price);
     Ok(QuotedLine {
@@ -180,7 +185,8 @@ fn apply_points(cart: &Cart<'_>, due: Money, lines: &mut [QuotedLine]) -> Result
     let spent = cart.points_offered.min(needed);
     if spent > cart.points_balance {
         let detail = format!("the order would spend {spent} points, and the balance is {}", cart.points_balance);
-        return Err(Code::InsufficientPoints.because(detail));
+        let facts = Facts { balance: Some(cart.points_balance), ..Facts::default() };
+        return Err(Code::InsufficientPoints.because(detail).with(facts));
     }
     let worth = cart.point_value.times(spent)?;
     let shares = deduct(worth, &mut lines.iter_mut().collect::<Vec<_>>())?;

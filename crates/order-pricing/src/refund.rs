@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use order_types::{Code, Money, Refusal, Sku, Units};
+use order_types::{Code, Facts, LineFacts, Money, Refusal, Sku, Units};
 use serde::{Deserialize, Serialize};
 
 use crate::portion;
@@ -80,11 +80,13 @@ pub fn refund_share(
         let (before, returning) = (refunded.of(sku).refunded, spoken_for.of(sku).refunded);
         let after = before + quantity.get();
         if after + returning > line.quantity {
-            return Err(Code::RefundExceedsPaid.because(format!(
+            let detail = format!(
                 "`{sku}`: {} bought, {before} refunded and {returning} in open returns, so {} more is too many",
                 line.quantity,
                 quantity.get()
-            )));
+            );
+            let facts = LineFacts { available: Some(line.quantity - before - returning), ..LineFacts::new(sku) };
+            return Err(Code::RefundExceedsPaid.because(detail).with(facts.into()));
         }
         let worth = |units| portion(line.payable.minor_units(), units, line.quantity);
         share = share.plus((worth(after) - worth(before)).try_into()?)?;
@@ -144,7 +146,8 @@ impl Paid<'_> {
         };
         if amount > self.remaining {
             let detail = format!("the refund comes to {amount}, and {} is left of the payment", self.remaining);
-            return Err(Code::RefundExceedsPaid.because(detail));
+            let facts = Facts { refundable: Some(self.remaining), ..Facts::default() };
+            return Err(Code::RefundExceedsPaid.because(detail).with(facts));
         }
         let is_owed = |line: &PaidLine| after.of(&line.sku).refunded < line.quantity;
         let only_gifts_left = !self.lines.iter().any(|line| is_owed(line) && !line.payable.is_zero());

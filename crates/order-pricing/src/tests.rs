@@ -59,22 +59,31 @@ fn cart<'a>(lines: impl IntoIterator<Item = (&'a Offer, i64)>) -> Cart<'a> {
     }
 }
 
-fn rate(country: Option<&str>, region: Option<&str>, fee: Option<i64>) -> ShippingRate {
-    ShippingRate {
-        country: country.map(|code| code.parse().unwrap()),
-        region: region.map(Into::into),
-        deliverable: fee.is_some(),
-        fee: money(fee.unwrap_or(0)),
-        free_from: Some(money(9900)),
+fn rate(fee: Option<i64>) -> ShippingRate {
+    ShippingRate { deliverable: fee.is_some(), fee: money(fee.unwrap_or(0)), free_from: Some(money(9900)) }
+}
+
+/// An empty country or region is left out, and a row without a fee is undeliverable.
+fn table(rows: &[(&str, &str, Option<i64>)]) -> ShippingRates {
+    let mut rates = ShippingRates::default();
+    for &(country, region, fee) in rows {
+        let [country, region] = [country, region].map(|text| Some(text).filter(|text| !text.is_empty()));
+        rates.add(ShippingRule { country, region, rate: rate(fee) });
     }
+    rates
+}
+
+fn fee(rates: &ShippingRates, country: &str, region: &str) -> Result<Option<i64>, Code> {
+    let to = order_places::Destination { country: country.parse().unwrap(), region: Some(region.into()) };
+    rates.rate_for(&to).map(|rate| rate.map(|rate| rate.fee.minor_units())).map_err(|refusal| refusal.code)
 }
 
 #[test]
 fn the_worked_example_in_the_manual() {
     let (mug, tea, ten) = (offer(0, 1990), offer(1, 3500), coupon(Discount::Percent(10.try_into().unwrap())));
-    let shipping = rate(None, None, Some(800));
+    let shipping = rate(Some(800));
     let cart =
-        Cart { coupon: Some(&ten), points_offered: 500, shipping: Some(&shipping), ..cart([(&mug, 3), (&tea, 1)]) };
+        Cart { coupon: Some(&ten), points_offered: 500, shipping: Some(shipping), ..cart([(&mug, 3), (&tea, 1)]) };
     let quote = price(&cart).unwrap();
     let lines: Vec<_> =
         quote.lines.iter().map(|l| (l.discount.minor_units(), l.payable.minor_units(), l.points)).collect();
@@ -125,16 +134,41 @@ fn a_sale_sets_the_price_from_its_start_until_its_end_or_its_last_unit() {
 
 #[test]
 fn the_most_specific_shipping_row_decides() {
-    let table =
-        [rate(Some("CN"), Some("Tibet"), Some(20)), rate(Some("CN"), None, Some(8)), rate(Some("AQ"), None, None)];
-    let fee = |table: &[ShippingRate], country: &str, region: &str| {
-        let to = Destination { country: country.parse().unwrap(), region: Some(region.into()) };
-        rate_for(table, &to).map(|rate| rate.map(|rate| rate.fee.minor_units())).map_err(|refusal| refusal.code)
-    };
-    assert_eq!([fee(&table, "cn", " tibet "), fee(&table, "CN", "Hubei")], [Ok(Some(20)), Ok(Some(8))]);
-    assert_eq!([fee(&table, "AQ", ""), fee(&table, "FR", "")], [Err(Code::Undeliverable); 2]);
-    assert_eq!([fee(&[], "FR", ""), fee(&[rate(None, None, Some(50))], "FR", "")], [Ok(None), Ok(Some(50))]);
-    assert_eq!([table[1].fee_for(money(9899)), table[1].fee_for(money(9900))], [money(8), money(0)]);
+    let rates = table(&[("CN", "Tibet", Some(20)), ("CN", "", Some(8)), ("AQ", "", None)]);
+    assert_eq!([fee(&rates, "cn", " tibet "), fee(&rates, "CN", "Hubei")], [Ok(Some(20)), Ok(Some(8))]);
+    assert_eq!([fee(&rates, "AQ", ""), fee(&rates, "FR", "")], [Err(Code::Undeliverable); 2]);
+    assert_eq!([fee(&table(&[]), "FR", ""), fee(&table(&[("", "", Some(50))]), "FR", "")], [Ok(None), Ok(Some(50))]);
+    assert_eq!([9899, 9900].map(|goods| rate(Some(8)).fee_for(money(goods))), [money(8), money(0)]);
+}
+
+#[test]
+fn a_region_gets_the_fee_of_what_it_lies_in_and_is_refused_if_that_is_in_doubt() {
+    let rates = table(&[
+        ("", "", Some(1)),
+        ("GB", "Scotland", Some(2)),
+        ("GB", "Shetland Islands", Some(3)),
+        ("GB", "Isle of Wight", Some(4)),
+        ("ES", "Canarias", Some(5)),
+        ("ES", "ES-M", Some(6)),
+        ("CN", "三沙市", Some(7)),
+    ]);
+    for (country, region, expected) in [
+        ("GB", "Highland", Ok(Some(2))),
+        ("GB", "SCT", Ok(Some(2))),
+        ("GB", "ZET", Ok(Some(3))),
+        ("GB", "Kent", Ok(Some(1))),
+        ("GB", "Wales", Ok(Some(1))),
+        ("GB", "England", Err(Code::InvalidRequest)),
+        ("ES", "Las Palmas", Ok(Some(5))),
+        ("ES", "Madrid", Ok(Some(6))),
+        ("CN", "三沙", Ok(Some(7))),
+        ("CN", "海南", Ok(Some(1))),
+        ("CN", "Nowhere", Err(Code::InvalidRequest)),
+        ("CN", " ", Err(Code::InvalidRequest)),
+        ("FR", "Nowhere", Ok(Some(1))),
+    ] {
+        assert_eq!(fee(&rates, country, region), expected, "{region}");
+    }
 }
 
 prop_compose! {
@@ -152,12 +186,12 @@ prop_compose! {
         let offers: Vec<_> = lines.iter().enumerate().map(|(index, line)| offer(index, line.0)).collect();
         let scope = offers.iter().zip(&lines).filter(|(_, line)| line.2).map(|(offer, _)| offer.sku.clone());
         let coupon = Coupon { max_discount: cap.map(money), skus: Some(scope.collect()), ..coupon(discount) };
-        let shipping = rate(None, None, Some(fee));
+        let shipping = rate(Some(fee));
         price(&Cart {
             coupon: lines.iter().any(|line| line.2).then_some(&coupon),
             points_offered,
             point_value: money(point_value),
-            shipping: Some(&shipping),
+            shipping: Some(shipping),
             ..cart(offers.iter().zip(lines.iter().map(|line| line.1)))
         })
         .unwrap()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use order_fsm::Status;
 use order_fsm::payment::{PaymentEvent, PaymentStatus};
-use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, Text, Timestamp};
+use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -42,9 +42,9 @@ versioned!(Payment, PaymentStatus, "payments", id);
 /// What a channel may need to know about the payer's side.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PaymentOptions {
-    pub scene: Option<Text>,
-    pub return_url: Option<Text>,
-    pub openid: Option<Text>,
+    pub scene: Option<String>,
+    pub return_url: Option<String>,
+    pub openid: Option<String>,
 }
 
 /// How to pay. The other fields depend on `kind` and the channel.

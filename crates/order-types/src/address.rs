@@ -2,22 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Country, Label, Text};
+use crate::normalize::code_key;
+use crate::{Label, Text};
 
+/// An address as a person wrote it. A stored one opens whatever it holds, and a new one is checked before it is stored.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Address {
-    pub name: Label,
-    pub phone: Label,
-    pub line1: Label,
+    #[schema(value_type = Label)]
+    pub name: String,
+    #[schema(value_type = Label)]
+    pub phone: String,
+    #[schema(value_type = Label)]
+    pub line1: String,
+    #[schema(value_type = Option<Text>)]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub line2: Option<Text>,
-    pub city: Label,
+    pub line2: Option<String>,
+    #[schema(value_type = Label)]
+    pub city: String,
+    /// A name or an ISO 3166-2 code. It is required where the shipping fee depends on it.
+    #[schema(value_type = Option<Text>)]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub region: Option<Text>,
+    pub region: Option<String>,
+    #[schema(value_type = Option<Text>)]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub postal_code: Option<Text>,
-    pub country: Country,
+    pub postal_code: Option<String>,
+    /// An ISO 3166-1 code or a name. Answers give the two-letter code.
+    pub country: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -27,10 +38,11 @@ pub struct Shipment {
     pub tracking_number: Label,
 }
 
-impl Address {
-    /// A phone number as it is searched for: its digits, so that spacing and punctuation do not matter.
-    pub fn phone_key(phone: &str) -> String {
-        phone.chars().filter(char::is_ascii_digit).take(32).collect()
+impl Shipment {
+    /// Whether both name the same parcel, however they are spelt.
+    pub fn is_same_parcel(&self, other: &Self) -> bool {
+        let keys = |shipment: &Self| [&shipment.carrier, &shipment.tracking_number].map(|text| code_key(text.as_str()));
+        keys(self) == keys(other)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The vocabulary that every service shares. A value of one of these types has been validated.
 
 mod address;
+mod facts;
 mod ids;
 mod money;
+pub mod normalize;
 mod numbers;
 mod page;
 mod refusal;
@@ -10,6 +12,7 @@ mod text;
 mod time;
 
 pub use address::{Address, Shipment};
+pub use facts::{CouponTerm, Facts, LineFacts};
 pub use ids::{DeliveryId, MovementId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, WebhookId};
 pub use money::{Currency, Money};
 pub use numbers::{Bounded, Count, Delta, LINES_MAX, Percent, Quantity, Seconds, Units, merge_lines};

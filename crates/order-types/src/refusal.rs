@@ -2,6 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Facts;
+
+/// A detail often quotes the request, which must not make the answer as large as the request.
+const DETAIL_LENGTH_MAX: usize = 1000;
+const FIELD_LENGTH_MAX: usize = 100;
+
 /// The stable name of a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +39,7 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, detail: impl Into<String>) -> Refusal {
-        Refusal { code: self, detail: detail.into() }
+        Refusal { code: self, detail: shorten(detail.into(), DETAIL_LENGTH_MAX), facts: Box::default() }
     }
 
     pub fn name(self) -> String {
@@ -51,6 +57,7 @@ impl Code {
 pub struct Refusal {
     pub code: Code,
     pub detail: String,
+    pub facts: Box<Facts>,
 }
 
 impl Refusal {
@@ -61,4 +68,30 @@ impl Refusal {
     pub fn not_found(subject: &str, id: impl std::fmt::Display) -> Self {
         Code::NotFound.because(format!("no {subject} `{id}`"))
     }
+
+    pub fn with(self, facts: Facts) -> Self {
+        Self { facts: Box::new(facts), ..self }
+    }
+
+    /// Says which field of the request is at fault. If one was named already, it lies within this one.
+    pub fn in_field(mut self, field: &str) -> Self {
+        let field = shorten(field.to_owned(), FIELD_LENGTH_MAX);
+        let separator = if self.facts.field.is_some() { "." } else { ": " };
+        self.detail = format!("{field}{separator}{}", self.detail);
+        self.facts.field = Some(match self.facts.field.take() {
+            Some(inner) => format!("{field}.{inner}"),
+            None => field,
+        });
+        self
+    }
+}
+
+/// Keeps both ends, as the cause usually follows what is quoted.
+fn shorten(text: String, length_max: usize) -> String {
+    if text.len() <= length_max {
+        return text;
+    }
+    let start = &text[..text.floor_char_boundary(length_max / 4)];
+    let end = &text[text.ceil_char_boundary(text.len() - length_max / 4)..];
+    format!("{start}…{end}")
 }

@@ -1,6 +1,7 @@
 //! Strings with a rule.
 
 use crate::Refusal;
+use crate::normalize::is_blank;
 
 /// Declares a string newtype. `$check` returns the canonical spelling, or `None` for a string that breaks `$rule`.
 macro_rules! checked_string {
@@ -54,6 +55,11 @@ fn is_name(text: &str, length_max: usize) -> bool {
     (1..=length_max).contains(&text.chars().count()) && !text.chars().any(char::is_control)
 }
 
+fn is_text(text: &str) -> bool {
+    let is_allowed = |letter: char| !letter.is_control() || matches!(letter, '\t' | '\n' | '\r');
+    text.chars().count() <= 500 && text.chars().all(is_allowed)
+}
+
 checked_string!(
     /// The `sub` of a token from the shop's login.
     MemberId,
@@ -69,7 +75,7 @@ checked_string!(
 );
 
 checked_string!(
-    /// 1 to 64 characters. Letter case and surrounding spaces are ignored.
+    /// 1 to 64 characters. It is matched without regard to letter case, spaces or full-width forms.
     CouponCode,
     "a coupon code has 1 to 64 characters and no control characters",
     |text| Some(text.trim().to_uppercase()).filter(|code| is_name(code, 64))
@@ -85,15 +91,15 @@ checked_string!(
 checked_string!(
     /// Up to 500 characters in any script, line breaks included.
     Text,
-    "text is limited to 500 characters",
-    |text| (text.chars().count() <= 500).then_some(text)
+    "text is limited to 500 characters, with no control characters but tabs and line breaks",
+    |text| is_text(&text).then_some(text)
 );
 
 checked_string!(
     /// Up to 500 characters, not blank.
     Label,
-    "this text cannot be blank and is limited to 500 characters",
-    |text| (!text.trim().is_empty() && text.chars().count() <= 500).then_some(text)
+    "this text cannot be blank and is limited to 500 characters, with no control characters but tabs and line breaks",
+    |text| (is_text(&text) && !is_blank(&text)).then_some(text)
 );
 
 checked_string!(

@@ -1,7 +1,7 @@
 //! SKUs, sales, stock and the shipping table.
 
 use order_store::keys::Keyed;
-use order_types::{Count, Country, Delta, Label, Money, Page, Paging, Seconds, Sku, Text, Timestamp};
+use order_types::{Count, Delta, Label, Money, Page, Paging, Seconds, Sku, Text, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -118,15 +118,15 @@ messages! {
 
     #[derive(Serialize, ToSchema, sqlx::FromRow)]
     #[schema(as = StockEntry)]
-    struct AdjustmentView { id: String, delta: i64, reason: Option<Text>, actor: String, created_at: Timestamp }
+    struct AdjustmentView { id: String, delta: i64, reason: Option<String>, actor: String, created_at: Timestamp }
 
     #[derive(Serialize, Deserialize, ToSchema)]
     #[serde(deny_unknown_fields)]
     struct ShippingRow {
-        /// Left out for every other country.
-        country: Option<Country>,
-        /// Left out for the rest of the country. Letter case and surrounding spaces are ignored.
-        region: Option<Label>,
+        /// An ISO 3166-1 code or a name. Left out for every other country.
+        country: Option<String>,
+        /// An ISO 3166-2 code or a name, which may be the shop's own. Left out for the rest of the country.
+        region: Option<String>,
         /// False refuses the destination.
         deliverable: Option<bool>,
         fee: Option<Money>,

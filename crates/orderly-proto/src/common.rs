@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use order_store::Error;
 use order_store::actions::StaffAction;
 use order_store::keys::Keyed;
-use order_types::{Code, Page, Paging, Units};
+use order_types::{Code, Facts, Page, Paging, Units};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -20,7 +20,7 @@ pair!(Paging { limit, cursor });
 messages! {
     struct Empty {}
 
-    struct Failure { refusal: Option<Code>, transient: bool, detail: String }
+    struct Failure { refusal: Option<Code>, transient: bool, detail: String, facts: Facts }
 
     #[derive(Serialize, ToSchema)]
     struct Violation {
@@ -38,15 +38,19 @@ messages! {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let refusal = if let Error::Refused(refusal) = &error { Some(refusal.code) } else { None };
-        Self { refusal, transient: error.is_transient(), detail: error.to_string() }
+        let transient = error.is_transient();
+        let detail = error.to_string();
+        match error {
+            Error::Refused(refusal) => Self { refusal: Some(refusal.code), transient, detail, facts: *refusal.facts },
+            _ => Self { refusal: None, transient, detail, facts: Facts::default() },
+        }
     }
 }
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure.refusal {
-            Some(code) => code.because(failure.detail).into(),
+            Some(code) => code.because(failure.detail).with(failure.facts).into(),
             None if failure.transient => Self::Unavailable(failure.detail),
             None => Self::Internal(failure.detail),
         }

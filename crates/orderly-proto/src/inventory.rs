@@ -2,7 +2,8 @@
 
 use order_fsm::order::OrderStatus;
 use order_fsm::reservation::ReservationStatus;
-use order_pricing::{Amounts, Destination, Quote, QuotedLine, Refunded, RefundedUnits};
+use order_places::Destination;
+use order_pricing::{Amounts, Quote, QuotedLine, Refunded, RefundedUnits};
 use order_types::{Count, CouponCode, MemberId, Money, OrderSn, Paging, Refusal, Sku, Units};
 
 use crate::catalogue::*;
@@ -61,7 +62,13 @@ messages! {
 
     struct Reserve { order_sn: OrderSn, cart: Cart }
     struct ReserveBatch { items: Vec<Reserve> }
-    struct ReserveAnswer { quote: Option<Quote>, failure: Option<Failure>, sold_out: Option<Sku> }
+    #[derive(Default)]
+    struct ReserveAnswer {
+        quote: Option<Quote>,
+        failure: Option<Failure>,
+        sold_out: Option<Sku>,
+        coupon: Option<CouponCode>,
+    }
     struct ReserveAnswers { items: Vec<ReserveAnswer> }
 
     /// An order as it stands. It is also what inventory reads from an event.

@@ -1,7 +1,7 @@
 //! Coupons and points.
 
 use order_store::keys::Keyed;
-use order_types::{Count, CouponCode, MemberId, Money, OrderSn, Page, Paging, Percent, Sku, Text, Timestamp};
+use order_types::{Count, CouponCode, MemberId, Money, OrderSn, Page, Paging, Percent, Sku, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -75,7 +75,7 @@ messages! {
         waived: i64,
         order_sn: Option<OrderSn>,
         /// Shown to staff only, as is `actor`.
-        reason: Option<Text>,
+        reason: Option<String>,
         actor: Option<String>,
         created_at: Timestamp,
     }

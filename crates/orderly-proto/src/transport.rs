@@ -101,7 +101,8 @@ pub(crate) async fn answer<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Resu
 fn to_status(error: Error) -> Status {
     match error {
         Error::Refused(refusal) => {
-            let mut status = Status::failed_precondition(refusal.detail);
+            let facts: String = refusal.facts.to_wire();
+            let mut status = Status::with_details(tonic::Code::FailedPrecondition, refusal.detail, facts.into());
             if let Ok(code) = refusal.code.name().parse() {
                 status.metadata_mut().insert("refusal", code);
             }
@@ -198,7 +199,10 @@ impl Peer {
         let refusal = status.metadata().get("refusal").and_then(|code| Code::from_name(code.to_str().ok()?));
         let detail = format!("{} service: {}", self.name, status.message());
         match refusal {
-            Some(code) => code.because(status.message()).into(),
+            Some(code) => {
+                let facts = serde_json::from_slice(status.details()).unwrap_or_default();
+                code.because(status.message()).with(facts).into()
+            }
             None if status.code() == tonic::Code::DataLoss => Error::Internal(detail),
             None => Error::Unavailable(detail),
         }

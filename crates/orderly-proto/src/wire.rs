@@ -48,6 +48,11 @@ convert!(
     |name: String| serde_plain::from_str(&name).map_err(|error| Refusal::invalid(error.to_string()))
 );
 
+convert!(
+    Facts as String: |facts| serde_json::to_string(facts).expect("facts are plain data"),
+    |json: String| serde_json::from_str(&json).map_err(|error| Refusal::invalid(error.to_string()))
+);
+
 impl<const MIN: i64, const MAX: i64> Wire<i64> for Bounded<MIN, MAX> {
     fn to_wire(&self) -> i64 {
         self.get()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use order_store::{Cause, Result, Tx, insert, update_each};
 use order_types::Sku;
+use order_types::normalize::lookalike_key;
 use orderly_proto::catalogue::{ImportRow, ImportSkus, Imported, SkuView};
 
 use crate::skus::{self, SkuRow};
@@ -31,9 +32,15 @@ pub async fn run(tx: &mut Tx, ImportSkus { rows, dry_run }: &ImportSkus, cause: 
     }
 
     let now = tx.now();
-    insert(tx, "INSERT INTO skus (sku, name, price, available, created_at) VALUES ?", &new, |sql, row| {
-        sql.bind(&row.sku).bind(&row.name).bind(row.price).bind(row.stock.get()).bind(now)
-    })
+    insert(
+        tx,
+        "INSERT INTO skus (sku, name, price, available, created_at, lookalike_key) VALUES ?",
+        &new,
+        |sql, row| {
+            let sql = sql.bind(&row.sku).bind(&row.name).bind(row.price).bind(row.stock.get());
+            sql.bind(now).bind(lookalike_key(row.sku.as_str()))
+        },
+    )
     .await?;
     new.retain(|row| row.stock.get() > 0);
     insert(tx, "INSERT INTO stock_adjustments (sku, delta, reason, actor, created_at) VALUES ?", &new, |sql, row| {

@@ -1,12 +1,13 @@
 //! Pricing carts against the books, and taking what they need.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use order_fsm::Status;
 use order_fsm::reservation::ReservationStatus;
-use order_pricing::{CartLine, Quote, ShippingRate, price, rate_for};
+use order_pricing::{CartLine, Quote, ShippingRates, price};
 use order_store::{Result, Tx, sql};
-use order_types::{Code, CouponCode, MemberId, Money, Refusal, Sku, Timestamp, merge_lines};
+use order_types::{Code, CouponCode, CouponTerm, LineFacts, MemberId, Money, Refusal, Sku, Timestamp, merge_lines};
 use orderly_proto::inventory::{Cart, Reserve, ReserveAnswer};
 
 use crate::books::{Books, Wanted};
@@ -20,7 +21,9 @@ type Bought = (Option<Timestamp>, i64);
 /// Everything that decides a batch of carts, so that deciding needs no I/O.
 struct Desk {
     books: Books,
-    rates: Vec<ShippingRate>,
+    rates: Arc<ShippingRates>,
+    /// The stored code for each that was typed.
+    coupon_codes: HashMap<CouponCode, CouponCode>,
     /// Read for limited SKUs only.
     bought: HashMap<(Sku, MemberId), Vec<Bought>>,
     coupon_uses: HashMap<(CouponCode, MemberId), i64>,
@@ -45,17 +48,21 @@ pub async fn reserve(tx: &mut Tx, items: &[Reserve], point_value: Money) -> Resu
             }
             Some(_) => Err(Code::Unavailable.because("this attempt took too long and was abandoned")),
             None => desk.price(cart).inspect(|quote| {
-                let reservation = Reservation::new(order_sn, &cart.member_id, Some(quote.clone()), cart.coupon.clone());
+                let reservation =
+                    Reservation::new(order_sn, &cart.member_id, Some(quote.clone()), desk.coupon(cart).cloned());
                 desk.take(&reservation, quote);
                 known.insert(order_sn.clone(), reservation);
                 new.push(order_sn);
             }),
         };
         answers.push(Ok(match outcome {
-            Ok(quote) => ReserveAnswer { quote: Some(quote), failure: None, sold_out: None },
+            Ok(quote) => {
+                ReserveAnswer { quote: Some(quote), coupon: known[order_sn].coupon.clone(), ..Default::default() }
+            }
             Err(refusal) => {
                 let sold_out = desk.sold_out(cart).filter(|_| refusal.code == Code::OutOfStock);
-                ReserveAnswer { quote: None, failure: Some(order_store::Error::from(refusal).into()), sold_out }
+                let failure = Some(order_store::Error::from(refusal).into());
+                ReserveAnswer { failure, sold_out, ..Default::default() }
             }
         }));
     }
@@ -67,10 +74,11 @@ pub async fn reserve(tx: &mut Tx, items: &[Reserve], point_value: Money) -> Resu
 impl Desk {
     async fn open(tx: &mut Tx, carts: &[&Cart], point_value: Money, lock: bool) -> Result<Self> {
         let rates = shipping::rates(tx).await?;
-        let mut wanted = Wanted::default();
+        let typed_codes = carts.iter().filter_map(|cart| cart.coupon.as_ref()).collect();
+        let coupon_codes = coupons::stored_codes(tx, &typed_codes).await?;
+        let mut wanted = Wanted { coupons: coupon_codes.values().collect(), ..Wanted::default() };
         for cart in carts {
             wanted.skus.extend(cart.lines.iter().map(|line| &line.sku));
-            wanted.coupons.extend(&cart.coupon);
             wanted.spenders.extend((cart.points > 0).then_some(&cart.member_id));
         }
         let books = Books::open(tx, wanted, lock).await?;
@@ -93,7 +101,11 @@ impl Desk {
         let query = sql(query).list(limited.map(|row| &row.code).collect::<Vec<_>>()).list(&members).bind(released);
         let uses = query.all::<(CouponCode, MemberId, i64)>(tx).await?;
         let coupon_uses = uses.into_iter().map(|(code, member, uses)| ((code, member), uses)).collect();
-        Ok(Self { books, rates, bought, coupon_uses, point_value, now: tx.now() })
+        Ok(Self { books, rates, coupon_codes, bought, coupon_uses, point_value, now: tx.now() })
+    }
+
+    fn coupon(&self, cart: &Cart) -> Option<&CouponCode> {
+        self.coupon_codes.get(cart.coupon.as_ref()?)
     }
 
     fn price(&self, cart: &Cart) -> Result<Quote, Refusal> {
@@ -101,7 +113,8 @@ impl Desk {
         let mut offers = Vec::new();
         for line in merge_lines(cart.lines.clone())? {
             let row = self.books.skus.get(&line.sku);
-            let row = row.ok_or_else(|| Code::UnknownSku.because(format!("there is no SKU `{}`", line.sku)))?;
+            let unknown = || Code::UnknownSku.because(format!("there is no SKU `{}`", line.sku));
+            let row = row.ok_or_else(|| unknown().with(LineFacts::new(&line.sku).into()))?;
             offers.push((row.offer(), line.quantity.get()));
         }
         let lines = offers.iter().map(|(offer, quantity)| {
@@ -110,11 +123,14 @@ impl Desk {
             let (bought, bought_in_sale) = (bought.iter().map(|held| held.1).sum(), in_sale.map(|held| held.1).sum());
             CartLine { offer, quantity: *quantity, bought, bought_in_sale }
         });
-        let coupon = cart.coupon.as_ref().map(|code| match self.books.coupons.get(code) {
-            Some(row) => coupons::terms(row),
-            None => Err(Code::CouponUnavailable.because(format!("there is no coupon `{code}`"))),
+        let coupon = cart.coupon.as_ref().map(|typed| match self.coupon(cart) {
+            Some(code) => coupons::terms(&self.books.coupons[code]),
+            None => {
+                let refusal = Code::CouponUnavailable.because(format!("there is no coupon `{typed}`"));
+                Err(refusal.with(CouponTerm::Code.into()))
+            }
         });
-        let uses = cart.coupon.as_ref().and_then(|code| self.coupon_uses.get(&(code.clone(), member.clone())));
+        let uses = self.coupon(cart).and_then(|code| self.coupon_uses.get(&(code.clone(), member.clone())));
         price(&order_pricing::Cart {
             now: self.now,
             lines: lines.collect(),
@@ -123,7 +139,7 @@ impl Desk {
             points_offered: cart.points,
             points_balance: self.books.wallets.balance(member),
             point_value: self.point_value,
-            shipping: cart.destination.as_ref().map_or(Ok(None), |to| rate_for(&self.rates, to))?,
+            shipping: cart.destination.as_ref().map_or(Ok(None), |to| self.rates.rate_for(to))?,
             expected_payable: cart.expected_payable,
         })
     }

@@ -20,8 +20,7 @@ impl Inventory for Service {
     async fn reserve(&self, batch: ReserveBatch, _: Cause) -> Result<ReserveAnswers> {
         let answers =
             self.db.transact_each(&batch.items, |tx, items| reserve::reserve(tx, items, self.point_value).boxed());
-        let failed =
-            |error: order_store::Error| ReserveAnswer { quote: None, failure: Some(error.into()), sold_out: None };
+        let failed = |error: order_store::Error| ReserveAnswer { failure: Some(error.into()), ..Default::default() };
         Ok(ReserveAnswers { items: answers.await.into_iter().map(|answer| answer.unwrap_or_else(failed)).collect() })
     }
 
@@ -88,8 +87,7 @@ impl Inventory for Service {
     }
 
     async fn put_shipping(&self, table: ShippingTable, cause: Cause) -> Result<ShippingTable> {
-        self.db.transact(|tx| shipping::put(tx, &table, &cause).boxed()).await?;
-        Ok(table)
+        self.db.transact(|tx| shipping::put(tx, &table, &cause).boxed()).await
     }
 
     async fn get_shipping(&self, _: Empty, _: Cause) -> Result<ShippingTable> {

@@ -1,64 +1,90 @@
-//! The shipping table.
+//! Storing and reading the shipping table.
 
-use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
-use order_pricing::{ShippingRate, rate_for};
-use order_store::{Cause, Conn, Json, Result, Tx, sql};
-use order_types::{Money, Refusal};
+use order_places::CheckedAddress;
+use order_pricing::{ShippingRate, ShippingRates, ShippingRule};
+use order_store::{Cause, Conn, Error, Json, Result, Tx, sql};
+use order_types::{Label, Money, Refusal};
 use orderly_proto::catalogue::{ShippingRow, ShippingTable};
 use orderly_proto::inventory::{Parcel, ShippingFee};
 
 /// The table is read whole for every batch of orders.
 const ROWS_MAX: usize = 1000;
 
-fn rate(row: &ShippingRow) -> ShippingRate {
-    ShippingRate {
-        country: row.country.clone(),
-        region: row.region.clone().map(String::from),
+fn rule(row: &ShippingRow) -> ShippingRule<'_> {
+    let rate = ShippingRate {
         deliverable: row.deliverable.unwrap_or(true),
         fee: row.fee.unwrap_or_default(),
         free_from: row.free_from,
-    }
+    };
+    ShippingRule { country: row.country.as_deref(), region: row.region.as_deref(), rate }
 }
 
-fn check(rows: &[ShippingRow]) -> Result<(), Refusal> {
-    if rows.len() > ROWS_MAX {
-        return Err(Refusal::invalid(format!("rates: at most {ROWS_MAX} rows")));
+/// Returns the row with its country as a code.
+fn check_row(row: &ShippingRow, earlier: &mut ShippingRates) -> Result<ShippingRow, Refusal> {
+    let country = row.country.as_deref().map(CheckedAddress::country).transpose()?;
+    if let Some(region) = &row.region {
+        region.parse::<Label>().map_err(|refusal| refusal.in_field("region"))?;
     }
-    let mut seen = HashSet::new();
-    for (index, row) in rows.iter().enumerate() {
-        let fault = if row.region.is_some() && row.country.is_none() {
-            "a region needs its country"
-        } else if row.fee.is_none() && row.deliverable != Some(false) {
-            "give a fee, or `deliverable: false`"
-        } else if !seen.insert(rate(row).key()) {
-            "an earlier row has the same country and region"
-        } else {
-            continue;
-        };
-        return Err(Refusal::invalid(format!("rates[{index}]: {fault}")));
+    if row.region.is_some() && country.is_none() {
+        return Err(Refusal::invalid("a region needs its country"));
     }
-    Ok(())
+    if row.fee.is_none() && row.deliverable != Some(false) {
+        return Err(Refusal::invalid("give a fee, or `deliverable: false`"));
+    }
+    if !earlier.add(rule(row)) {
+        return Err(Refusal::invalid("an earlier row has other terms for the same place"));
+    }
+    Ok(ShippingRow { country: country.map(String::from), ..row.clone() })
 }
 
-pub async fn put(tx: &mut Tx, table: &ShippingTable, cause: &Cause) -> Result<()> {
-    check(&table.rates)?;
-    sql("REPLACE INTO shipping_table (id, rates) VALUES (1, ?)").bind(Json(&table.rates)).run(tx).await?;
-    tx.note_action(cause, "put_shipping_rates", "").await
+pub async fn put(tx: &mut Tx, table: &ShippingTable, cause: &Cause) -> Result<ShippingTable> {
+    if table.rates.len() > ROWS_MAX {
+        return Err(Refusal::invalid(format!("at most {ROWS_MAX} rows")).in_field("rates").into());
+    }
+    let mut earlier = ShippingRates::default();
+    let mut rates = Vec::new();
+    for (index, row) in table.rates.iter().enumerate() {
+        rates.push(check_row(row, &mut earlier).map_err(|refusal| refusal.in_field(&format!("rates[{index}]")))?);
+    }
+    sql("REPLACE INTO shipping_table (id, rates) VALUES (1, ?)").bind(Json(&rates)).run(tx).await?;
+    tx.note_action(cause, "put_shipping_rates", "").await?;
+    Ok(ShippingTable { rates })
+}
+
+async fn stored_json(conn: &mut Conn) -> Result<String> {
+    let stored = sql("SELECT rates FROM shipping_table WHERE id = 1").scalars(conn).await?.pop();
+    Ok(stored.unwrap_or_else(|| "[]".to_owned()))
+}
+
+fn parse(json: &str) -> Result<Vec<ShippingRow>> {
+    serde_json::from_str(json).map_err(Error::internal)
 }
 
 pub async fn table(conn: &mut Conn) -> Result<ShippingTable> {
-    let stored = sql("SELECT rates FROM shipping_table WHERE id = 1").scalars::<Json<_>>(conn).await?.pop();
-    Ok(ShippingTable { rates: stored.map(|json| json.0).unwrap_or_default() })
+    Ok(ShippingTable { rates: parse(&stored_json(conn).await?)? })
 }
 
-pub async fn rates(conn: &mut Conn) -> Result<Vec<ShippingRate>> {
-    Ok(table(conn).await?.rates.iter().map(rate).collect())
+/// The last table that was read. Its places are looked up again only when its text changes, so it is never stale.
+static LAST_READ: Mutex<Option<(String, Arc<ShippingRates>)>> = Mutex::new(None);
+
+pub async fn rates(conn: &mut Conn) -> Result<Arc<ShippingRates>> {
+    let json = stored_json(conn).await?;
+    let mut last_read = LAST_READ.lock().expect("no panic under this lock");
+    if let Some((_, rates)) = last_read.as_ref().filter(|(known, _)| *known == json) {
+        return Ok(rates.clone());
+    }
+    let mut rates = ShippingRates::default();
+    for row in parse(&json)? {
+        rates.add(rule(&row));
+    }
+    let rates = Arc::new(rates);
+    *last_read = Some((json, rates.clone()));
+    Ok(rates)
 }
 
 pub async fn fee(conn: &mut Conn, parcel: &Parcel) -> Result<ShippingFee> {
-    let rates = rates(conn).await?;
-    Ok(ShippingFee {
-        fee: rate_for(&rates, &parcel.destination)?.map_or(Money::ZERO, |rate| rate.fee_for(parcel.goods)),
-    })
+    let rate = rates(conn).await?.rate_for(&parcel.destination)?;
+    Ok(ShippingFee { fee: rate.map_or(Money::ZERO, |rate| rate.fee_for(parcel.goods)) })
 }

@@ -4,6 +4,7 @@ use order_fsm::Status;
 use order_fsm::reservation::ReservationStatus;
 use order_pricing::{Offer, Sale};
 use order_store::{Cause, Conn, Direction, Result, Sql, Tx, sql};
+use order_types::normalize::lookalike_key;
 use order_types::{Count, Cursor, Money, Refusal, Seconds, Sku, Timestamp};
 use orderly_proto::catalogue::{PutSale, PutSku, SaleView, SkuFilter, SkuPage, SkuView};
 
@@ -105,13 +106,13 @@ pub async fn list(conn: &mut Conn, filter: &SkuFilter) -> Result<SkuPage> {
 /// Stock is not among the columns, so an edit cannot erase a sale.
 pub async fn put(tx: &mut Tx, PutSku { sku, terms }: &PutSku, cause: &Cause) -> Result<SkuView> {
     let statement = "INSERT INTO skus (sku, name, price, reward_points, pay_within_seconds, limit_per_member, on_sale, \
-                     created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?) AS new ON DUPLICATE KEY UPDATE name = new.name, \
+                     created_at, lookalike_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) AS new ON DUPLICATE KEY UPDATE name = new.name, \
                      price = new.price, reward_points = new.reward_points, pay_within_seconds = new.pay_within_seconds, \
                      limit_per_member = new.limit_per_member";
     let row = sql(statement).bind(sku).bind(&terms.name).bind(terms.price);
     let row = row.bind(terms.reward_points.map_or(0, Count::get)).bind(terms.pay_within_seconds.map(Seconds::get));
     let row = row.bind(terms.limit_per_member.map(Count::get)).bind(terms.on_sale.unwrap_or(true)).bind(tx.now());
-    row.filter(", on_sale = ?", terms.on_sale).run(tx).await?;
+    row.bind(lookalike_key(sku.as_str())).filter(", on_sale = ?", terms.on_sale).run(tx).await?;
     tx.note_action(cause, "put_sku", sku.as_str()).await?;
     view(tx, sku).await
 }

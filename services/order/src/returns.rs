@@ -11,7 +11,7 @@ use order_store::events::EventType;
 use order_store::keys::{self, Keyed};
 use order_store::returns::{self, NewReturn, Return};
 use order_store::{Cause, Result, Tx, orders, refunds, sql};
-use order_types::{Code, MemberId, OrderSn, RefundId, ReturnId, Shipment, Text, Units};
+use order_types::{Code, Facts, MemberId, OrderSn, RefundId, ReturnId, Shipment, Text, Units};
 
 use crate::views::ReturnChange;
 
@@ -38,7 +38,8 @@ pub async fn request(tx: &mut Tx, Request { keyed, sn, units, reason, window, ca
     };
     let ends_at = completed_at + *window;
     if tx.now() >= ends_at {
-        return Err(Code::IllegalTransition.because(format!("the time for returns ended at {ends_at}")).into());
+        let refusal = Code::IllegalTransition.because(format!("the time for returns ended at {ends_at}"));
+        return Err(refusal.with(Facts { at: Some(ends_at), ..Facts::default() }).into());
     }
     let (lines, open) = (orders::paid_lines(tx, sn).await?, returns::open_units(tx, sn).await?);
     let share = refund_share(&lines, &order.refunded_lines, &open, units)?;

@@ -2,10 +2,10 @@
 
 use futures::FutureExt;
 use order_fsm::order::OrderStatus;
-use order_pricing::Destination;
+use order_places::{CheckedAddress, Destination};
 use order_store::orders::{self, Order, Step};
-use order_store::{Cause, Result, Tx};
-use order_types::{Address, Code, MemberId, OrderSn, Refusal};
+use order_store::{Cause, Error, Result, Tx};
+use order_types::{Address, Code, Facts, MemberId, OrderSn, Refusal};
 use orderly_proto::inventory::Parcel;
 
 use crate::app::App;
@@ -51,11 +51,6 @@ pub fn check_version(order: &Order, expected: Option<i64>) -> Result<(), Refusal
     }
 }
 
-pub fn destination(address: &Address) -> Destination {
-    Destination { country: address.country.clone(), region: address.region.clone().map(String::from) }
-}
-
-/// The amount to pay is fixed, so a member cannot move an order to where shipping costs more. Staff can.
 pub async fn change_address(
     app: &App,
     sn: &OrderSn,
@@ -63,15 +58,35 @@ pub async fn change_address(
     new: Address,
     cause: Cause,
 ) -> Result<OrderView> {
+    let new = CheckedAddress::new(&new)?;
     let order = orders::load(&mut app.db.conn().await?, sn, owner).await?;
-    let is_open = matches!(order.status, OrderStatus::PendingPayment | OrderStatus::PendingShipment);
-    if is_open && order.address.is_none_or(|old| (&old.country, &old.region) != (&new.country, &new.region)) {
-        let parcel = Parcel { destination: destination(&new), goods: order.payable.minus(order.shipping)? };
-        let fee = app.inventory.price_shipping(&parcel, &cause).await?.fee;
-        if fee > order.shipping && owner.is_some() {
-            let detail = format!("shipping to the new address costs {fee}, and the order includes {}", order.shipping);
-            return Err(Code::PriceChanged.because(detail).into());
-        }
+    if matches!(order.status, OrderStatus::PendingPayment | OrderStatus::PendingShipment) {
+        check_shipping(app, &order, new.destination(), owner.is_some(), &cause).await?;
     }
     Ok(Command::new(sn, owner, Step::ChangeAddress(new), cause).run(app).await?.order)
+}
+
+/// The amount to pay is fixed, so a member cannot move an order to where shipping costs more or less. Staff can.
+async fn check_shipping(app: &App, order: &Order, new: Destination, is_member: bool, cause: &Cause) -> Result<()> {
+    let old = order.address.as_deref().and_then(Destination::of);
+    if old.as_ref() == Some(&new) {
+        return Ok(());
+    }
+    let goods = order.payable.minus(order.shipping)?;
+    let fee_to = async |destination| app.inventory.price_shipping(&Parcel { destination, goods }, cause).await;
+    let fee = fee_to(new).await?.fee;
+    if fee == order.shipping || !is_member {
+        return Ok(());
+    }
+    // If the table has changed since the order was placed, the move itself may make no difference.
+    if let Some(old) = old {
+        match fee_to(old).await {
+            Ok(today) if today.fee == fee => return Ok(()),
+            Ok(_) | Err(Error::Refused(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let detail = format!("shipping to the new address costs {fee}, and the order includes {}", order.shipping);
+    let facts = Facts { shipping: Some(fee), currency: Some(order.currency.clone()), ..Facts::default() };
+    Err(Code::PriceChanged.because(detail).with(facts).into())
 }

@@ -122,7 +122,11 @@ fn draft(channel: &dyn Channel, order: &Order, request: &PaymentRequest, now: Ti
         channel: channel.name().into(),
         amount: order.payable,
         currency: order.currency.clone(),
-        options: PaymentOptions { scene, return_url, openid },
+        options: PaymentOptions {
+            scene: scene.map(String::from),
+            return_url: return_url.map(String::from),
+            openid: openid.map(String::from),
+        },
         checkout: None,
         provider_id: None,
         transaction_id: None,

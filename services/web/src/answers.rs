@@ -6,7 +6,7 @@ use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::payment::PaymentStatus;
 use order_fsm::refund::RefundStatus;
 use order_fsm::returns::ReturnStatus;
-use order_types::{Address, Currency, Money, Shipment, Timestamp, Units};
+use order_types::{Address, Currency, Money, Timestamp, Units};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -66,6 +66,12 @@ impl Order {
     pub fn is_unshipped(&self) -> bool {
         self.allows(OrderEvent::Pay) || self.allows(OrderEvent::Ship)
     }
+}
+
+#[derive(Deserialize)]
+pub struct Shipment {
+    pub carrier: String,
+    pub tracking_number: String,
 }
 
 #[derive(Deserialize)]

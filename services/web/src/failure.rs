@@ -3,8 +3,9 @@
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
-use order_types::{Code, Refusal};
+use order_types::{Code, Facts, Refusal};
 
+use crate::ui::facts::explain;
 use crate::ui::parts::hidden;
 use crate::visit::Visit;
 
@@ -14,18 +15,22 @@ pub type Page = Result<Response>;
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub code: Code,
+    /// For programmers, and in English. Only staff are shown it.
     pub detail: String,
+    pub facts: Box<Facts>,
+    /// What this service has to say, in the visitor's language.
+    pub words: Option<String>,
 }
 
 impl From<Refusal> for Failure {
-    fn from(Refusal { code, detail }: Refusal) -> Self {
-        Self { code, detail }
+    fn from(Refusal { code, detail, facts }: Refusal) -> Self {
+        Self { code, detail, facts, words: None }
     }
 }
 
 impl From<Code> for Failure {
     fn from(code: Code) -> Self {
-        Self { code, detail: String::new() }
+        code.because("").into()
     }
 }
 
@@ -39,6 +44,18 @@ impl IntoResponse for Failure {
 }
 
 impl Failure {
+    pub fn saying(code: Code, words: impl Into<String>) -> Self {
+        Self { words: Some(words.into()), ..code.into() }
+    }
+
+    /// What follows the sentence. Staff also get the gateway's own account of a field, or of what has no words here.
+    fn explanation(&self, v: &Visit) -> String {
+        let in_words = self.words.clone().or_else(|| explain(v, self.code, &self.facts));
+        let is_vague = self.words.is_none() && (in_words.is_none() || self.facts.field.is_some());
+        let detail = (is_vague && v.is_console() && v.is_staff()).then(|| self.detail.clone());
+        in_words.into_iter().chain(detail).collect::<Vec<_>>().join(" ")
+    }
+
     pub fn status(&self) -> StatusCode {
         match self.code {
             Code::InvalidRequest | Code::BadSignature => StatusCode::BAD_REQUEST,
@@ -67,6 +84,9 @@ impl Failure {
                 v.t("We are still working on that. Try again shortly.", "正在处理，请稍后重试。")
             }
             Code::OutOfStock => v.t("There is not enough stock.", "库存不足。"),
+            Code::PriceChanged if self.facts.shipping.is_some() => {
+                v.t("This order cannot be moved to that address.", "该订单无法改寄到此地址。")
+            }
             Code::PriceChanged => v.t("The total has changed. Please check it again.", "金额有变，请重新确认。"),
             Code::CouponUnavailable => v.t("This coupon cannot be used.", "该优惠券不可用。"),
             Code::InsufficientPoints => v.t("You do not have that many points.", "积分不足。"),
@@ -92,7 +112,7 @@ impl Failure {
     }
 
     pub fn alert(&self, v: &Visit) -> Markup {
-        html! { div.notice.bad role="alert" { strong { (self.sentence(v)) } p { (self.detail) } } }
+        html! { div.notice.bad role="alert" { strong { (self.sentence(v)) } p { (self.explanation(v)) } } }
     }
 
     pub fn page(&self, mut v: Visit) -> Response {
@@ -102,7 +122,7 @@ impl Failure {
             div.card.solo.centre role="alert" {
                 p.figure { (v.status.as_u16()) }
                 h1 { (self.sentence(&v)) }
-                p.muted { (self.detail) }
+                p.muted { (self.explanation(&v)) }
                 div.actions {
                     @if may_pass { (try_again(&v)) }
                     a.button href="/" { (v.t("Back to the shop", "返回商店")) }

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use order_types::{Address, Money, Refusal, Units};
+use order_types::normalize::plain;
+use order_types::{Address, Label, Money, Refusal, Units};
 
 use crate::failure::{Failure, Result};
 
@@ -11,7 +12,7 @@ use crate::failure::{Failure, Result};
 pub struct Fields(pub Vec<(String, String)>);
 
 fn invalid(name: &str, why: impl Display) -> Failure {
-    Refusal::invalid(format!("{name}: {why}")).into()
+    Refusal::invalid(why.to_string()).in_field(name).into()
 }
 
 impl Fields {
@@ -40,8 +41,9 @@ impl Fields {
         self.0.retain(|pair| pair.0 != name);
     }
 
+    /// A number or a date, which may be typed in full-width digits.
     pub fn required<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T> {
-        self.text(name).parse::<T>().map_err(|why| invalid(name, why))
+        plain(self.text(name)).parse::<T>().map_err(|why| invalid(name, why))
     }
 
     pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
@@ -58,15 +60,17 @@ impl Fields {
     }
 
     pub fn address(&self) -> Result<Address> {
+        let required = |name| self.text(name).parse::<Label>().map(String::from).map_err(|why| invalid(name, why));
+        let optional = |name| self.filled(name).map(String::from);
         Ok(Address {
-            name: self.required("name")?,
-            phone: self.required("phone")?,
-            line1: self.required("line1")?,
-            line2: self.optional("line2")?,
-            city: self.required("city")?,
-            region: self.optional("region")?,
-            postal_code: self.optional("postal_code")?,
-            country: self.required("country")?,
+            name: required("name")?,
+            phone: required("phone")?,
+            line1: required("line1")?,
+            line2: optional("line2"),
+            city: required("city")?,
+            region: optional("region"),
+            postal_code: optional("postal_code"),
+            country: required("country")?,
         })
     }
 

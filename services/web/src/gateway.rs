@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use order_types::Code;
+use order_types::{Code, Facts};
 use orderly_runtime::telemetry::traceparent;
 use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
@@ -22,6 +22,8 @@ pub struct Call(Result<RequestBuilder>);
 struct Problem {
     code: Code,
     detail: String,
+    #[serde(flatten)]
+    facts: Box<Facts>,
 }
 
 impl Visit {
@@ -127,8 +129,8 @@ async fn answer(sent: reqwest::Result<Response>) -> Result<Response> {
     if response.status().is_success() {
         return Ok(response);
     }
-    let Problem { code, detail } = response.json().await.map_err(no_answer)?;
-    Err(Failure { code, detail })
+    let Problem { code, detail, facts } = response.json().await.map_err(no_answer)?;
+    Err(Failure { code, detail, facts, words: None })
 }
 
 /// The URL is kept out of the log, as a search puts personal data in it.

@@ -3,9 +3,9 @@
 use chrono::NaiveDateTime;
 use chrono_tz::Tz;
 use maud::{Markup, html};
-use order_types::{Currency, Money, Refusal, Timestamp};
+use order_types::{Code, Currency, Money, Timestamp};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::visit::Visit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,10 +67,13 @@ impl Visit {
         self.shop.time_zone.parse().unwrap_or(Tz::UTC)
     }
 
-    pub fn time(&self, at: Timestamp) -> Markup {
+    pub fn time_text(&self, at: Timestamp) -> String {
         let local = at.utc().with_timezone(&self.zone());
-        let text = local.format(self.t("%-d %b %Y, %H:%M", "%Y年%-m月%-d日 %H:%M")).to_string();
-        html! { time datetime=(at.to_string()) title=(self.shop.time_zone) { (text) } }
+        local.format(self.t("%-d %b %Y, %H:%M", "%Y年%-m月%-d日 %H:%M")).to_string()
+    }
+
+    pub fn time(&self, at: Timestamp) -> Markup {
+        html! { time datetime=(at.to_string()) title=(self.shop.time_zone) { (self.time_text(at)) } }
     }
 
     /// Reads a `datetime-local` field of the form, in the shop's zone.
@@ -78,7 +81,8 @@ impl Visit {
         let Some(text) = self.form.filled(name) else { return Ok(None) };
         let time = NaiveDateTime::parse_from_str(text, "%Y-%m-%dT%H:%M").ok();
         let time = time.and_then(|time| time.and_local_timezone(self.zone()).earliest());
-        let time = time.ok_or_else(|| Refusal::invalid(self.t("There is no such time.", "时间无效。")))?;
+        let time =
+            time.ok_or_else(|| Failure::saying(Code::InvalidRequest, self.t("There is no such time.", "时间无效。")))?;
         Ok(Some(Timestamp::from_millis(time.timestamp_millis())?))
     }
 }

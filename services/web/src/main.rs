@@ -21,12 +21,12 @@ mod prelude {
     pub use axum::extract::Path;
     pub use maud::{Markup, html};
     pub use order_fsm::Status;
-    pub use order_types::{Code, Money, Refusal, Timestamp};
+    pub use order_types::{Code, Money, Timestamp};
     pub use serde::Deserialize;
     pub use serde_json::json;
 
     pub use crate::answers::*;
-    pub use crate::failure::{Page, Result};
+    pub use crate::failure::{Failure, Page, Result};
     pub use crate::locale::money;
     pub use crate::ui::parts::*;
     pub use crate::ui::words::Named;

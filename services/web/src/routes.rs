@@ -52,9 +52,8 @@ async fn receive(State(app): State<Arc<App>>, request: Request, next: Next) -> R
 async fn admit(v: &mut Visit, mut request: Request, next: Next) -> Page {
     if !matches!(*request.method(), Method::GET | Method::HEAD) {
         if !guard::is_trusted(v) {
-            return Err(Code::Forbidden
-                .because(v.t("The request came from another site.", "该请求来自其他网站。"))
-                .into());
+            let words = v.t("The request came from another site.", "该请求来自其他网站。");
+            return Err(Failure::saying(Code::Forbidden, words));
         }
         if v.header("content-type").is_some_and(|kind| kind.starts_with("application/x-www-form-urlencoded")) {
             let body = std::mem::take(request.body_mut());
@@ -65,7 +64,7 @@ async fn admit(v: &mut Visit, mut request: Request, next: Next) -> Page {
     if v.path() != "/sign-out" {
         v.identify().await?;
     }
-    if v.path().split('/').nth(1) == Some("admin") && !v.is_staff() {
+    if v.is_console() && !v.is_staff() {
         return Err(Failure::from(if v.me.is_some() { Code::Forbidden } else { Code::Unauthenticated }));
     }
     request.extensions_mut().insert(v.clone());

@@ -90,6 +90,10 @@ impl Visit {
         self.app.settings.public_url.clone().unwrap_or_else(from_host)
     }
 
+    pub fn is_console(&self) -> bool {
+        self.path().split('/').nth(1) == Some("admin")
+    }
+
     pub fn is_staff(&self) -> bool {
         self.me.as_ref().is_some_and(|me| !me.roles.is_empty())
     }

@@ -10,6 +10,11 @@ pub fn theirs(order: &Value, rest: &str) -> String {
     format!("/v1/admin/orders/{}{rest}", text(order, "sn"))
 }
 
+/// The usual address with some fields changed, as a field of an order.
+pub fn deliver_to(changes: Value) -> Value {
+    json!({ "address": with(address(), changes) })
+}
+
 pub fn parcel() -> Value {
     json!({ "carrier": "SF", "tracking_number": "SF100" })
 }
@@ -40,6 +45,16 @@ impl TestShop {
 
     pub async fn coupon(&self, terms: Value) {
         self.admin.post("/v1/admin/coupons", &terms).await.is(201);
+    }
+
+    pub async fn shipping_rates(&self, rates: Value) -> Reply {
+        self.admin.put("/v1/admin/shipping-rates", &json!({ "rates": rates })).await
+    }
+
+    /// The numbers of the orders that a search finds, newest first.
+    pub async fn search(&self, filter: &str, value: &str) -> Value {
+        let request = self.admin.request(reqwest::Method::GET, "/v1/admin/orders").query(&[(filter, value)]);
+        column(&Api::send(request).await.is(200)["items"], "sn")
     }
 
     pub async fn grant_points(&self, delta: i64) {

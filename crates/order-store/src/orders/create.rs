@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
+use order_places::CheckedAddress;
 use order_pricing::{Amounts, Quote, Refunded};
-use order_types::{Address, CouponCode, Currency, Text, Timestamp};
+use order_types::{CouponCode, Currency, Text, Timestamp};
 
 use super::{Line, Order, Step, advance_all};
 use crate::cas::Won;
@@ -19,7 +20,7 @@ pub struct NewOrder<'a> {
     pub quote: &'a Quote,
     pub currency: &'a Currency,
     pub coupon: Option<&'a CouponCode>,
-    pub address: &'a Address,
+    pub address: &'a CheckedAddress,
     pub note: Option<&'a Text>,
     pub pay_within: Duration,
     pub cause: &'a Cause,
@@ -31,8 +32,9 @@ pub async fn create(tx: &mut Tx, new: &[NewOrder<'_>]) -> Result<Vec<(Order, Vec
     let orders = "INSERT INTO orders (sn, member_id, status, version, currency, subtotal, coupon_discount, \
                   points_discount, shipping, payable, coupon, points_spent, address, phone_key, note, refunded_lines, \
                   pay_by, due_at, created_at, updated_at) VALUES ?";
-    insert(tx, orders, &created, |row, (order, _)| {
-        let phone_key = order.address.as_ref().map(|address| Address::phone_key(address.phone.as_str()));
+    let phone_keys = new.iter().map(|new| new.address.phone_key());
+    let rows: Vec<_> = created.iter().map(|(order, _)| order).zip(phone_keys).collect();
+    insert(tx, orders, &rows, |row, &(order, phone_key)| {
         let row = row.bind(&order.sn).bind(&order.member_id).bind(order.status.code()).bind(order.version);
         let row = row.bind(&order.currency).bind(order.subtotal).bind(order.coupon_discount);
         let row = row.bind(order.points_discount).bind(order.shipping).bind(order.payable).bind(&order.coupon);
@@ -86,7 +88,7 @@ impl NewOrder<'_> {
             payable,
             coupon: self.coupon.cloned(),
             points_spent: self.quote.points_spent,
-            address: Some(Json(self.address.clone())),
+            address: Some(Json(self.address.address().clone())),
             note: self.note.cloned(),
             refunded_lines: Refunded::default(),
             pay_by: now + self.pay_within,

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use order_fsm::order::OrderStatus;
 use order_pricing::{PaidLine, Refunded};
 use order_types::{
-    Address, CouponCode, Currency, Label, MemberId, Money, OrderSn, ReceiptId, Refusal, Sku, Text, Timestamp,
+    Address, CouponCode, Currency, Label, MemberId, Money, OrderSn, ReceiptId, Refusal, Shipment, Sku, Text, Timestamp,
 };
 use serde_json::{Value, json};
 
@@ -53,6 +53,12 @@ pub struct Order {
 }
 
 versioned!(Order, OrderStatus, "orders", sn);
+
+impl Order {
+    pub fn shipment(&self) -> Option<Shipment> {
+        Some(Shipment { carrier: self.carrier.clone()?, tracking_number: self.tracking_number.clone()? })
+    }
+}
 
 impl Announced for Order {
     fn order_sn(&self) -> &OrderSn {

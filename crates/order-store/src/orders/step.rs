@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::{Event, IllegalTransition, Status};
-use order_types::{Address, ReceiptId, Shipment, Timestamp, Units};
+use order_places::CheckedAddress;
+use order_types::normalize::code_key;
+use order_types::{ReceiptId, Shipment, Timestamp, Units};
 
 use super::Order;
 use crate::cas::{Change, Outcome, Won, apply_all};
@@ -25,7 +27,7 @@ pub enum Step {
     ConfirmReceipt,
     AutoConfirmReceipt,
     RefundClose,
-    ChangeAddress(Address),
+    ChangeAddress(CheckedAddress),
     ChangeShipment(Shipment),
     RefundLines {
         units: Vec<Units>,
@@ -121,26 +123,34 @@ impl Step {
             Self::Cancel => close(order, OrderEvent::Cancel)?,
             Self::TimeoutClose => close(order, OrderEvent::TimeoutClose)?,
             Self::RefundClose => close(order, OrderEvent::RefundClose)?,
-            Self::Ship { shipment, confirm_within } => change!(
-                event(OrderEvent::Ship),
-                carrier = Some(shipment.carrier),
-                tracking_number = Some(shipment.tracking_number),
-                due_at = Some(now + confirm_within)
-            ),
+            Self::Ship { shipment, confirm_within } => {
+                let tracking_key = code_key(shipment.tracking_number.as_str());
+                let change = change!(
+                    event(OrderEvent::Ship),
+                    carrier = Some(shipment.carrier),
+                    tracking_number = Some(shipment.tracking_number),
+                    due_at = Some(now + confirm_within)
+                );
+                change.set("tracking_key", tracking_key)
+            }
             Self::ConfirmReceipt => change!(event(OrderEvent::ConfirmReceipt), completed_at = Some(now), due_at = None),
             Self::AutoConfirmReceipt => {
                 change!(event(OrderEvent::AutoConfirmReceipt), completed_at = Some(now), due_at = None)
             }
             Self::ChangeAddress(new) => {
-                let phone_key = Address::phone_key(new.phone.as_str());
-                change!(edit("change_address", &[PendingPayment, PendingShipment]), address = Some(Json(new)))
-                    .set("phone_key", phone_key)
+                let address = Some(Json(new.address().clone()));
+                let change = change!(edit("change_address", &[PendingPayment, PendingShipment]), address = address);
+                change.set("phone_key", new.phone_key().to_owned())
             }
-            Self::ChangeShipment(shipment) => change!(
-                edit("change_shipment", &[Shipped, Completed]),
-                carrier = Some(shipment.carrier),
-                tracking_number = Some(shipment.tracking_number)
-            ),
+            Self::ChangeShipment(shipment) => {
+                let tracking_key = code_key(shipment.tracking_number.as_str());
+                let change = change!(
+                    edit("change_shipment", &[Shipped, Completed]),
+                    carrier = Some(shipment.carrier),
+                    tracking_number = Some(shipment.tracking_number)
+                );
+                change.set("tracking_key", tracking_key)
+            }
             Self::RefundLines { units, restock } => {
                 order.refunded_lines.add(&units, restock);
                 let totals = Json(order.refunded_lines.clone());

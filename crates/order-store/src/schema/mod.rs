@@ -1,9 +1,11 @@
 //! The migrations of both databases, embedded in the binaries.
 
+mod backfills;
+
 use sqlx::Executor;
 use sqlx::migrate::{Migrate, MigrateError, Migrator};
 
-use crate::{Db, Result, sql};
+use crate::{Db, Error, Result, sql};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Schema {
@@ -23,7 +25,12 @@ impl Schema {
     }
 
     /// Applies what is missing, under a lock, so two runs at once are safe.
-    pub async fn migrate(self, db: &Db) -> Result<(), MigrateError> {
+    pub async fn migrate(self, db: &Db) -> Result<()> {
+        self.run_sql_files(db).await.map_err(Error::internal)?;
+        backfills::run_all(db).await
+    }
+
+    async fn run_sql_files(self, db: &Db) -> Result<(), MigrateError> {
         // The lock ends with this connection, however the run ends.
         let mut connection = db.pool.acquire().await?.detach();
         connection.lock().await?;
@@ -44,6 +51,9 @@ impl Schema {
         };
         let migrator = self.migrator();
         let missing = migrator.iter().find(|migration| !applied.iter().any(|sum| **sum == *migration.checksum));
-        Ok(missing.map(|migration| format!("{} ({})", migration.version, migration.description)))
+        match missing {
+            Some(migration) => Ok(Some(format!("{} ({})", migration.version, migration.description))),
+            None => backfills::first_pending(&mut conn).await,
+        }
     }
 }

@@ -9,6 +9,7 @@ use order_fsm::order::{OrderEvent, OrderStatus};
 use order_store::batch::BATCH_MAX;
 use order_store::orders::{self, Hold, Order, Step};
 use order_store::{Cause, Error, Result, Tx};
+use order_types::normalize::plain;
 use order_types::{Code, Count, OrderSn, Refusal, Shipment};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -55,10 +56,11 @@ pub fn read(upload: &Upload) -> Result<Vec<Parcel>, Refusal> {
     for row in upload.table(COLUMNS)?.rows {
         let carrier = row.read(COLUMNS, 1, str::parse)?;
         let shipment = Shipment { carrier, tracking_number: row.read(COLUMNS, 2, |cell| identifier(cell)?.parse())? };
-        let expected_version = row.read(COLUMNS, 3, |cell| (!cell.is_empty()).then(|| cell.parse()).transpose())?;
+        let expected_version =
+            row.read(COLUMNS, 3, |cell| (!cell.is_empty()).then(|| plain(cell).parse()).transpose())?;
         // An export has a row for each line of an order, so repeats that agree are usual.
         let sn = row.read(COLUMNS, 0, |cell| {
-            let sn: OrderSn = cell.parse()?;
+            let sn: OrderSn = plain(cell).parse()?;
             match parcels.get(*seen.entry(sn.clone()).or_insert(parcels.len())) {
                 Some(first) if first.shipment != shipment => {
                     Err(Refusal::invalid(format!("row {} ships this order differently", first.row)))

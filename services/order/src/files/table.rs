@@ -107,6 +107,10 @@ impl Upload {
             let advice = "save the file as CSV UTF-8, or name its charset, such as ?charset=gb18030";
             return Err(Refusal::invalid(format!("row {line} is not {} text: {advice}", encoding.name())));
         }
+        if let Some((before, _)) = text.split_once('\0') {
+            let line = before.split('\n').count();
+            return Err(Refusal::invalid(format!("row {line} holds a NUL character: save the file as CSV UTF-8")));
+        }
         if text.trim().is_empty() {
             return Err(Refusal::invalid("the file is empty"));
         }

@@ -53,7 +53,10 @@ impl<S: Sync + Send, T: DeserializeOwned> FromRequest<S> for Body<T> {
             return Err(Refusal::invalid("the body must be a JSON object").into());
         }
         let mut json = serde_json::Deserializer::from_slice(&bytes);
-        let value = serde_path_to_error::deserialize(&mut json).map_err(|error| Refusal::invalid(error.to_string()))?;
+        let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+            let refusal = Refusal::invalid(error.inner().to_string());
+            if error.path().iter().len() == 0 { refusal } else { refusal.in_field(&error.path().to_string()) }
+        })?;
         json.end().map_err(|error| Refusal::invalid(error.to_string()))?;
         Ok(Self(value))
     }

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use order_store::Error;
-use order_types::{Code, Refusal};
+use order_types::{Code, Facts, Refusal};
 use serde::Serialize;
 
 pub type Answer<T> = Result<Json<T>, Problem>;
@@ -23,6 +23,8 @@ pub struct Problem {
     code: Code,
     /// The cause, in English. Programs should go by `code`.
     detail: String,
+    #[serde(flatten)]
+    facts: Box<Facts>,
 }
 
 fn status_of(code: Code) -> StatusCode {
@@ -44,7 +46,7 @@ fn status_of(code: Code) -> StatusCode {
 }
 
 impl From<Refusal> for Problem {
-    fn from(Refusal { code, detail }: Refusal) -> Self {
+    fn from(Refusal { code, detail, facts }: Refusal) -> Self {
         let status = status_of(code);
         Self {
             kind: "about:blank",
@@ -52,6 +54,7 @@ impl From<Refusal> for Problem {
             status: status.as_u16(),
             code,
             detail,
+            facts,
         }
     }
 }

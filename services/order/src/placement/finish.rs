@@ -9,7 +9,7 @@ use order_store::orders::{self, NewOrder};
 use order_store::{Error, Result, Tx};
 use order_types::{Code, Money};
 
-use super::Attempt;
+use super::{Attempt, Reserved};
 use crate::settings::Rules;
 use crate::views::OrderView;
 
@@ -21,15 +21,15 @@ pub async fn finish(tx: &mut Tx, attempts: &[Attempt<'_>], rules: &Rules) -> Res
         error => error,
     })?;
     let mut new = Vec::new();
-    for (attempt @ Attempt { request, quote, .. }, won) in attempts.iter().zip(&wins) {
+    for (attempt @ Attempt { request, reserved, .. }, won) in attempts.iter().zip(&wins) {
         if attempt.ending() == PlacementEvent::Abandon {
             tx.announce(won, EventType::PlacementAbandoned, &request.cause);
         }
-        new.extend(quote.iter().map(|quote| NewOrder {
+        new.extend(reserved.iter().map(|Reserved { quote, coupon }| NewOrder {
             placement: won,
             quote,
             currency: &rules.currency,
-            coupon: request.cart.coupon.as_ref(),
+            coupon: coupon.as_ref(),
             address: &request.address,
             note: request.note.as_ref(),
             pay_within: Duration::from_secs(
@@ -40,7 +40,7 @@ pub async fn finish(tx: &mut Tx, attempts: &[Attempt<'_>], rules: &Rules) -> Res
     }
     let mut created = orders::create(tx, &new).await?.into_iter();
     let answer = |attempt: &Attempt<'_>| {
-        attempt.quote.as_ref().map_err(Error::clone)?;
+        attempt.reserved.as_ref().map_err(Error::clone)?;
         let (order, lines) = created.next().expect("an order for each quote");
         Ok(OrderView::new(order, lines, Money::ZERO))
     };
@@ -49,7 +49,7 @@ pub async fn finish(tx: &mut Tx, attempts: &[Attempt<'_>], rules: &Rules) -> Res
 
 impl Attempt<'_> {
     fn ending(&self) -> PlacementEvent {
-        match self.quote {
+        match self.reserved {
             Ok(_) => PlacementEvent::Place,
             Err(Error::Refused(_)) => PlacementEvent::Refuse,
             // A timeout is not a refusal: inventory may have taken the stock.

@@ -11,12 +11,14 @@ mod sold_out;
 use std::sync::Arc;
 
 use futures::FutureExt;
+use order_fsm::placement::PlacementStatus;
+use order_places::CheckedAddress;
 use order_pricing::Quote;
 use order_store::batch::Batcher;
 use order_store::keys::Keyed;
-use order_store::placements::Placement;
+use order_store::placements::{self, Placement};
 use order_store::{Cause, Db, Error, Result};
-use order_types::{Address, Code, OrderSn, Text};
+use order_types::{Code, CouponCode, OrderSn, Text};
 use orderly_proto::inventory::{Cart, InventoryClient, Report, Reserve, ReserveAnswer, ReserveBatch};
 use tokio::sync::oneshot;
 
@@ -30,7 +32,7 @@ use crate::views::OrderView;
 pub struct Request {
     pub keyed: Keyed,
     pub cart: Cart,
-    pub address: Address,
+    pub address: CheckedAddress,
     pub note: Option<Text>,
     pub cause: Cause,
     /// Closes when the buyer hangs up.
@@ -47,7 +49,19 @@ pub enum Placed {
 struct Attempt<'a> {
     request: &'a Request,
     placement: &'a Placement,
-    quote: Result<Quote>,
+    reserved: Result<Reserved>,
+}
+
+struct Reserved {
+    quote: Quote,
+    coupon: Option<CouponCode>,
+}
+
+/// The order that this very request has placed before, if any.
+pub async fn earlier_order(db: &Db, keyed: &Keyed) -> Result<Option<OrderSn>> {
+    let earlier = placements::find(&mut db.conn().await?, &[keyed]).await?.remove(&keyed.scope());
+    let placed = earlier.filter(|earlier| earlier.status == PlacementStatus::Placed);
+    Ok(placed.filter(|placed| placed.fingerprint == keyed.fingerprint).map(|placed| placed.order_sn))
 }
 
 pub struct Placer(Batcher<Request, Placed>);
@@ -108,17 +122,17 @@ impl Steps {
         let awaited = started.iter().zip(&has_left).filter_map(|(&attempt, has_left)| (!has_left).then_some(attempt));
         let mut quotes = self.quotes(&awaited.collect::<Vec<_>>()).await.into_iter();
         let attempt = |((request, placement), has_left)| {
-            let quote = match has_left {
+            let reserved = match has_left {
                 true => Err(Code::Unavailable.because("the buyer hung up").into()),
                 false => quotes.next().expect("a quote for each awaited attempt"),
             };
-            Attempt { request, placement, quote }
+            Attempt { request, placement, reserved }
         };
         started.into_iter().zip(has_left).map(attempt).collect()
     }
 
     /// Each order number is sent once, so a refusal proves that nothing is held for it.
-    async fn quotes(&self, attempts: &[(&Request, &Placement)]) -> Vec<Result<Quote>> {
+    async fn quotes(&self, attempts: &[(&Request, &Placement)]) -> Vec<Result<Reserved>> {
         let Some((first, _)) = attempts.first() else { return Vec::new() };
         let item = |(request, placement): &(&Request, &Placement)| Reserve {
             order_sn: placement.order_sn.clone(),
@@ -127,7 +141,7 @@ impl Steps {
         let batch = ReserveBatch { items: attempts.iter().map(item).collect() };
         let mut answers = self.inventory.reserve(&batch, &first.cause).await.map(|answers| answers.items.into_iter());
         let next_quote = || match answers.as_mut().map_err(|error| error.clone())?.next() {
-            Some(ReserveAnswer { quote: Some(quote), .. }) => Ok(quote),
+            Some(ReserveAnswer { quote: Some(quote), coupon, .. }) => Ok(Reserved { quote, coupon }),
             Some(ReserveAnswer { failure: Some(failure), sold_out, .. }) => {
                 sold_out.into_iter().for_each(|sku| self.sold_out.note_refusal(sku));
                 Err(failure.into())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use order_types::{Code, Refusal, Sku, Units};
+use order_types::{Code, LineFacts, Refusal, Sku, Units};
 
 /// Stock that comes back through another replica is on sale here at most this much later.
 const LIFE: Duration = Duration::from_secs(1);
@@ -23,7 +23,10 @@ impl SoldOut {
     pub fn check(&self, lines: &[Units]) -> Result<(), Refusal> {
         let marks = self.marks();
         match lines.iter().find(|line| marks.get(&line.sku).is_some_and(|&(_, refusals)| refusals >= REFUSALS_MIN)) {
-            Some(line) => Err(Code::OutOfStock.because(format!("`{}` is sold out", line.sku))),
+            Some(line) => {
+                let facts = LineFacts { available: Some(0), ..LineFacts::new(&line.sku) };
+                Err(Code::OutOfStock.because(format!("`{}` is sold out", line.sku)).with(facts.into()))
+            }
             None => Ok(()),
         }
     }

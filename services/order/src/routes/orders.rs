@@ -5,13 +5,15 @@ use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum::response::Response;
 use order_fsm::order::OrderStatus;
+use order_places::CheckedAddress;
+use order_store::keys::Keyed;
 use order_store::orders::Step;
 use orderly_proto::inventory::Cart;
 
 use super::prelude::*;
 use crate::live;
 use crate::placement::{self, Placed};
-use crate::transitions::{self, Command, destination};
+use crate::transitions::{self, Command};
 use crate::views::{History, OrderChange, OrderFilter, OrderView, QuoteView};
 
 router![
@@ -27,7 +29,8 @@ router![
 ];
 status_filter!(ByStatus, OrderStatus);
 
-#[derive(Serialize, Deserialize, ToSchema)]
+// Its serialised form is the fingerprint of stored keys, so a new field must be skipped when it is absent.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct OrderRequest {
     /// Lines of one SKU are merged.
@@ -40,19 +43,39 @@ struct OrderRequest {
     points: Option<Count>,
     /// Refuses the order with `price_changed` if it comes to another amount.
     expected_payable: Option<Money>,
+    #[schema(value_type = Option<Text>)]
+    note: Option<String>,
+}
+
+struct CheckedRequest {
+    cart: Cart,
+    address: Option<CheckedAddress>,
     note: Option<Text>,
 }
 
 impl OrderRequest {
-    fn cart(&self, member: &Member) -> Result<Cart, Refusal> {
-        Ok(Cart {
+    fn check(&self, member: &Member) -> Result<CheckedRequest, Refusal> {
+        let address = self.address.as_ref().map(CheckedAddress::new).transpose();
+        let address = address.map_err(|refusal| refusal.in_field("address"))?;
+        let note = self.note.as_deref().map(str::parse::<Text>).transpose();
+        let note = note.map_err(|refusal| refusal.in_field("note"))?;
+        let cart = Cart {
             member_id: member.0.clone(),
             lines: merge_lines(self.lines.clone())?,
-            destination: self.address.as_ref().map(destination),
+            destination: address.as_ref().map(CheckedAddress::destination),
             coupon: self.coupon.clone(),
             points: self.points.map_or(0, Count::get),
             expected_payable: self.expected_payable,
-        })
+        };
+        Ok(CheckedRequest { cart, address, note })
+    }
+
+    /// The letter case of the country does not make another request.
+    fn keyed(mut self, key: Key, member: &Member) -> Keyed {
+        if let Some(address) = &mut self.address {
+            address.country.make_ascii_uppercase();
+        }
+        key.for_request(&member.0, &self)
     }
 }
 
@@ -70,8 +93,9 @@ impl FromRequestParts<App> for Room {
 /// Price a cart without holding anything
 #[utoipa::path(post, path = "/v1/quotes", tag = "Orders", request_body = OrderRequest, responses((status = 200, body = QuoteView)))]
 async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
-    let quote = app.inventory.price_cart(&request.cart(&member)?, &member.cause()).await?;
-    Ok(Json(QuoteView::new(quote, app.rules.currency.clone())))
+    let CheckedRequest { cart, .. } = request.check(&member)?;
+    let quote = app.inventory.price_cart(&cart, &member.cause()).await?;
+    Ok(Json(QuoteView::new(quote, app.rules.currency.clone(), cart.destination.is_some())))
 }
 
 /// Place an order
@@ -84,12 +108,19 @@ async fn place_order(
     key: Key,
     Body(request): Body<OrderRequest>,
 ) -> Created<OrderView> {
-    let (cart, keyed) = (request.cart(&member)?, key.for_request(&member.0, &request));
-    let address = request.address.ok_or_else(|| Refusal::invalid("missing field `address`"))?;
-    // A hang-up drops this handler, and its end of the line with it.
-    let (line, _our_end) = tokio::sync::oneshot::channel();
-    let request = placement::Request { keyed, cart, address, note: request.note, cause: member.cause(), line };
-    match app.placer.place(request).await? {
+    let checked = request.check(&member);
+    let keyed = request.keyed(key, &member);
+    let placed = match checked {
+        Ok(CheckedRequest { cart, address, note }) => {
+            let address = address.ok_or_else(|| Refusal::invalid("an order needs one").in_field("address"))?;
+            // A hang-up drops this handler, and its end of the line with it.
+            let (line, _our_end) = tokio::sync::oneshot::channel();
+            app.placer.place(placement::Request { keyed, cart, address, note, cause: member.cause(), line }).await?
+        }
+        // What is valid can change with an upgrade, and a repeat must still get its order.
+        Err(refusal) => Placed::Earlier(placement::earlier_order(&app.db, &keyed).await?.ok_or(refusal)?),
+    };
+    match placed {
         Placed::Now(order) => created(*order),
         Placed::Earlier(sn) => created(views::order(&mut app.db.conn().await?, &sn, Some(&member.0)).await?),
     }

@@ -82,6 +82,8 @@ pub struct QuoteView {
     lines: Vec<LineView>,
     amounts: AmountsView,
     points_spent: i64,
+    /// False for a quote without an address, whose amounts leave shipping out.
+    includes_shipping: bool,
 }
 
 impl OrderView {
@@ -93,6 +95,7 @@ impl OrderView {
         let Order { status, subtotal, coupon_discount, points_discount, shipping, payable, .. } = order;
         Self {
             lines: lines.into_iter().map(line).collect(),
+            shipment: order.shipment(),
             sn: order.sn,
             member_id: order.member_id,
             status,
@@ -108,10 +111,6 @@ impl OrderView {
             pay_by: order.pay_by,
             paid_at: order.paid_at,
             payment_channel: order.payment_channel,
-            shipment: order
-                .carrier
-                .zip(order.tracking_number)
-                .map(|(carrier, tracking_number)| Shipment { carrier, tracking_number }),
             auto_confirm_at: order.due_at.filter(|_| status == OrderStatus::Shipped),
             completed_at: order.completed_at,
             close_reason: order.close_reason,
@@ -122,7 +121,7 @@ impl OrderView {
 }
 
 impl QuoteView {
-    pub fn new(quote: Quote, currency: Currency) -> Self {
+    pub fn new(quote: Quote, currency: Currency, includes_shipping: bool) -> Self {
         let lines = quote.lines.into_iter().map(|line| LineView {
             sku: line.sku,
             name: line.name,
@@ -135,7 +134,7 @@ impl QuoteView {
         let Amounts { subtotal, coupon_discount, points_discount, shipping, payable } = quote.amounts;
         let amounts =
             AmountsView { subtotal, coupon_discount, points_discount, shipping, payable, refunded: Money::ZERO };
-        Self { currency, lines: lines.collect(), amounts, points_spent: quote.points_spent }
+        Self { currency, lines: lines.collect(), amounts, points_spent: quote.points_spent, includes_shipping }
     }
 }
 

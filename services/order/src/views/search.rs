@@ -2,9 +2,11 @@
 
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
+use order_places::phones;
 use order_store::orders::Order;
 use order_store::{Conn, Direction, Result, Sql, sql};
-use order_types::{Address, Cursor, Label, Limit, MemberId, Page, Paging, Refusal, Timestamp};
+use order_types::normalize::{code_key, plain};
+use order_types::{Cursor, Label, Limit, MemberId, Page, Paging, Refusal, Timestamp};
 
 use super::{OrderView, with_details};
 
@@ -17,8 +19,9 @@ pub struct OrderFilter {
     pub created_from: Option<Timestamp>,
     /// Excluded.
     pub created_to: Option<Timestamp>,
-    /// Matched by its digits.
+    /// With or without its country code, in any spacing.
     pub phone: Option<Label>,
+    /// Letter case and spaces do not count.
     pub tracking_number: Option<Label>,
     /// A provider's id for money that arrived.
     pub transaction_id: Option<Label>,
@@ -32,9 +35,9 @@ pub struct OrderFilter {
 
 impl OrderFilter {
     fn query(&self) -> Result<Sql, Refusal> {
-        let phone = self.phone.as_ref().map(|phone| Address::phone_key(phone.as_str()));
-        if phone.as_ref().is_some_and(String::is_empty) {
-            return Err(Refusal::invalid("phone: expected some digits"));
+        let phone = self.phone.as_ref().map(|phone| phones::search_keys(phone.as_str()));
+        if phone.as_ref().is_some_and(|keys| keys.is_empty()) {
+            return Err(Refusal::invalid("expected some digits").in_field("phone"));
         }
         let indexes = [
             (self.transaction_id.is_some(), "PRIMARY"),
@@ -45,16 +48,19 @@ impl OrderFilter {
             (self.status.is_some(), "by_status"),
         ];
         let index = indexes.into_iter().find(|(applies, _)| *applies).map_or("by_creation", |(_, index)| index);
-        Ok(sql("SELECT * FROM orders FORCE INDEX (")
-            .push(index)
-            .push(") WHERE TRUE")
+        let mut query = sql("SELECT * FROM orders FORCE INDEX (").push(index).push(") WHERE TRUE");
+        if let Some(keys) = phone {
+            query = query.push(" AND phone_key IN (?)").list(keys);
+        }
+        let tracking_key = self.tracking_number.as_ref().map(|number| code_key(number.as_str()));
+        let transaction_id = self.transaction_id.as_ref().map(|id| plain(id.as_str()).into_owned());
+        Ok(query
             .filter(" AND status = ?", self.status.map(Status::code))
             .filter(" AND member_id = ?", self.member_id.as_ref())
             .filter(" AND created_at >= ?", self.created_from)
             .filter(" AND created_at < ?", self.created_to)
-            .filter(" AND phone_key = ?", phone)
-            .filter(" AND tracking_number = ?", self.tracking_number.as_ref())
-            .filter(" AND sn IN (SELECT order_sn FROM receipts WHERE transaction_id = ?)", self.transaction_id.as_ref())
+            .filter(" AND tracking_key = ?", tracking_key)
+            .filter(" AND sn IN (SELECT order_sn FROM receipts WHERE transaction_id = ?)", transaction_id)
             .filter(" AND updated_at >= ?", self.updated_since))
     }
 }

@@ -106,8 +106,8 @@ pub async fn decide(v: &Visit) -> Result<()> {
         _ => return Err(Code::InvalidRequest.into()),
     };
     let Change { changed } = call.read().await?;
-    let late = Code::VersionConflict.because(v.t("Someone has already done this.", "已有同事完成了此操作。"));
-    if changed { Ok(()) } else { Err(late.into()) }
+    let late = Failure::saying(Code::VersionConflict, v.t("Someone has already done this.", "已有同事完成了此操作。"));
+    if changed { Ok(()) } else { Err(late) }
 }
 
 pub async fn act_on_return(v: Visit) -> Page {

@@ -1,6 +1,7 @@
 //! Finding orders.
 
 use order_fsm::order::OrderStatus;
+use order_types::normalize::plain;
 use order_types::{Day, OrderSn};
 
 use crate::prelude::*;
@@ -8,8 +9,8 @@ use crate::visit::see;
 
 pub async fn show(mut v: Visit) -> Page {
     let (by, wanted) = (v.query.text("by"), v.query.filled("q"));
-    if let Some(sn) = wanted.filter(|text| text.parse::<OrderSn>().is_ok()) {
-        return Ok(see(&href("/admin/orders", sn)));
+    if let Some(sn) = wanted.and_then(|text| plain(text).parse::<OrderSn>().ok()) {
+        return Ok(see(&href("/admin/orders", sn.as_str())));
     }
     let by = by.to_owned();
     let list = match find(&v, &by).await {

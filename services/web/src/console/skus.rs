@@ -141,7 +141,7 @@ async fn edit(v: &Visit, sku: &str) -> Result<()> {
             "This product was saved after you opened it. The form now shows its current details.",
             "商品在您打开后已被修改，表单中为最新信息。",
         );
-        return Err(Code::VersionConflict.because(why).into());
+        return Err(Failure::saying(Code::VersionConflict, why));
     }
     save(v, sku).await
 }

@@ -138,7 +138,7 @@ async fn rotate(v: &Visit, id: &str) -> Page {
             "A new secret was made after you opened this page. Making another stops the one before it at once.",
             "密钥在您打开本页后已更换。再次更换将使更早的密钥立即失效。",
         );
-        return Err(Code::VersionConflict.because(why).into());
+        return Err(Failure::saying(Code::VersionConflict, why));
     }
     let secret = v.post(&["admin", "webhooks", id, "rotate-secret"]).read().await?;
     Ok(reveal(v, secret))

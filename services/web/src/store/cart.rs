@@ -42,7 +42,7 @@ impl Cart {
 }
 
 pub async fn set(v: Visit) -> Page {
-    let sku: Sku = v.form.required("sku")?;
+    let sku: Sku = v.form.text("sku").parse()?;
     let wanted: Bounded<0, 100_000> = v.form.required("quantity")?;
     let mut cart = Cart::of(&v);
     match (cart.0.iter().position(|line| line.sku == sku), Quantity::try_from(wanted.get())) {
@@ -52,8 +52,8 @@ pub async fn set(v: Visit) -> Page {
     }
     let value = cart.encode();
     if cart.0.len() > LINES_MAX || value.len() > VALUE_BYTES_MAX {
-        let full = Code::TooLarge.because(v.t("The cart is full.", "购物车已满。"));
-        return show(v.refused(full.into())).await;
+        let full = Failure::saying(Code::TooLarge, v.t("The cart is full.", "购物车已满。"));
+        return show(v.refused(full)).await;
     }
     Ok(Cookie::Cart.set(&v, &value, see(v.form.filled("next").unwrap_or("/cart"))))
 }

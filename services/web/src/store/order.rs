@@ -143,7 +143,10 @@ async fn change(v: &Visit, sn: &str) -> Page {
         "return" => {
             let lines = form.units()?;
             if lines.is_empty() {
-                return Err(Refusal::invalid(v.t("Choose at least one item.", "请至少选择一件商品。")).into());
+                return Err(Failure::saying(
+                    Code::InvalidRequest,
+                    v.t("Choose at least one item.", "请至少选择一件商品。"),
+                ));
             }
             v.post_once(&["orders", sn, "returns"]).json(json!({ "lines": lines, "reason": form.text("reason") }))
         }

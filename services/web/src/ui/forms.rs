@@ -1,7 +1,7 @@
 //! Forms. Each posts to the page that it is on, and names itself in the field `do`.
 
 use maud::Render;
-use order_types::{Address, Text};
+use order_types::Address;
 
 use crate::fields::Fields;
 use crate::prelude::*;
@@ -116,7 +116,7 @@ impl Visit {
     }
 
     pub fn address_fields(&self, known: Option<&Address>) -> Markup {
-        let part = |read: fn(&Address) -> Option<&Text>| known.and_then(read).map(Text::to_string);
+        let part = |read: fn(&Address) -> Option<&String>| known.and_then(read);
         // Most currency codes start with their country's.
         let home = self.shop.currency.as_str().get(..2).filter(|code| *code != "EU" && !code.starts_with('X'));
         let country = known.map(|it| it.country.as_str()).or(home);
@@ -130,11 +130,11 @@ impl Visit {
                 (self.field(self.t("Flat or floor (optional)", "楼层、门牌（选填）"), "line2").optional()
                     .completes("address-line2").value(part(|it| it.line2.as_ref())))
                 (self.field(self.t("City", "城市"), "city").completes("address-level2").value(known.map(|it| &it.city)))
-                (self.field(self.t("Region (optional)", "省份（选填）"), "region").optional()
+                (self.field(self.t("Province, state or county", "省份"), "region").optional()
                     .completes("address-level1").value(part(|it| it.region.as_ref())))
                 (self.field(self.t("Postcode (optional)", "邮编（选填）"), "postal_code").optional()
                     .completes("postal-code").value(part(|it| it.postal_code.as_ref())))
-                (self.field(self.t("Country code, such as CN", "国家代码，如 CN"), "country")
+                (self.field(self.t("Country", "国家或地区"), "country")
                     .completes("country").value(country))
             }
         }

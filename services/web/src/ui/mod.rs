@@ -1,5 +1,6 @@
 //! What the storefront and the console both draw with.
 
+pub mod facts;
 mod forms;
 mod layout;
 pub mod order;

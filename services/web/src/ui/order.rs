@@ -1,6 +1,6 @@
 //! The parts of an order that buyers and staff both see.
 
-use order_types::{Currency, Text};
+use order_types::Currency;
 
 use super::tile::tile;
 use super::words;
@@ -44,7 +44,7 @@ pub fn delivery(v: &Visit, order: &Order) -> Markup {
         @if let Some(to) = &order.address {
             address {
                 strong { (to.name.as_str()) } " · " (to.phone.as_str()) br;
-                (to.line1.as_str()) " " (to.line2.as_ref().map_or("", Text::as_str)) br;
+                (to.line1.as_str()) " " (to.line2.as_deref().unwrap_or_default()) br;
                 (to.city.as_str()) " "
                 @for part in to.region.iter().chain(&to.postal_code) { (part.as_str()) " " }
                 (to.country.as_str())

@@ -1,0 +1,54 @@
+//! A place's name, reduced to what tells it from other places.
+
+use order_types::normalize::name_words;
+
+/// Words that say what kind of place it is, and that people add or leave out freely.
+#[rustfmt::skip]
+const KIND_WORDS: &[&str] = &[
+    "ADMINISTRATIVE", "AUTONOMOUS", "CANTON", "CITY", "CO", "COUNTY", "ESTADO", "FU", "KEN", "KRAI", "MUNICIPALITY",
+    "OBLAST", "OF", "PREFECTURE", "PROV", "PROVINCE", "PROVINCIA", "REGION", "SAR", "SHENG", "SHI", "SPECIAL", "STATE",
+    "THE", "ZIZHIQU", "ОБЛАСТЬ", "КРАЙ",
+    // The peoples that China's autonomous regions are named for.
+    "HUI", "HUIZU", "UIGHUR", "UYGHUR", "UYGUR", "ZHUANG", "ZHUANGZU",
+];
+
+/// The same for scripts without spaces. A longer ending comes before any that it contains.
+#[rustfmt::skip]
+const KIND_ENDINGS: &[&str] = &[
+    "维吾尔自治区", "维吾尔族自治区", "壮族自治区", "回族自治区", "自治区", "特别行政区", "省", "市", "县", "縣", "県", "府", "都", "州",
+    "특별자치도", "특별자치시", "특별시", "광역시", "도", "시",
+];
+
+const CITY_ENDINGS: &[&str] = &["CITY", "SHI", "市", "시"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlaceName {
+    /// Such as `XINJIANGPROVINCE`.
+    pub full: String,
+    /// Without the kind of place, such as `XINJIANG`.
+    pub short: String,
+}
+
+impl PlaceName {
+    pub fn new(text: &str) -> Self {
+        // Taiwan's place names are written with either character.
+        let words = name_words(&text.replace('臺', "台"));
+        let full = words.concat();
+        let telling: String = words.iter().map(String::as_str).filter(|word| !KIND_WORDS.contains(word)).collect();
+        let short = KIND_ENDINGS.iter().find_map(|ending| telling.strip_suffix(ending)).unwrap_or(&telling);
+        // One character is too little to go by: 贵州 is not a prefecture called 贵.
+        let short = if short.chars().count() < 2 { full.clone() } else { short.to_owned() };
+        Self { full, short }
+    }
+
+    pub(crate) fn says_city(&self) -> bool {
+        self.full != self.short && CITY_ENDINGS.iter().any(|ending| self.full.ends_with(ending))
+    }
+}
+
+/// Each language's code with the name in it.
+pub(crate) fn translations(names: &my_country::Translation) -> Vec<(String, String)> {
+    // The crate has a field for each language, and serialising is the only way to go through them.
+    let Ok(serde_json::Value::Object(fields)) = serde_json::to_value(names) else { return Vec::new() };
+    fields.into_iter().filter_map(|(language, name)| Some((language, name.as_str()?.to_owned()))).collect()
+}

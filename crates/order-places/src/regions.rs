@@ -1,0 +1,93 @@
+//! Finding a country's regions by a code or a name.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{LazyLock, OnceLock};
+
+use kamu_iso3166::{Alpha2, Subdivision};
+use order_types::Country;
+
+use crate::PlaceName;
+use crate::names::translations;
+
+/// An ISO 3166-2 code, such as `CN-XJ`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Region(String);
+
+impl Region {
+    pub fn code(&self) -> &str {
+        &self.0
+    }
+
+    /// This region and then each that it lies in: Highland, then Scotland.
+    pub fn outwards(&self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self.clone()), |region| Some(Self(region.iso()?.parent_subdivision?.into())))
+    }
+
+    fn iso(&self) -> Option<&'static Subdivision> {
+        Subdivision::try_from_str(&self.0).ok()
+    }
+
+    fn is_city(&self) -> bool {
+        let category = self.iso().map(|iso| iso.category.as_str()).unwrap_or_default();
+        ["CITY", "MUNICIPALITY", "CAPITAL"].iter().any(|word| category.contains(word))
+    }
+}
+
+type ByName = HashMap<String, BTreeSet<Region>>;
+
+#[derive(Default)]
+struct Index {
+    by_code: ByName,
+    by_full_name: ByName,
+    by_short_name: ByName,
+}
+
+/// A country's index is built when it is first asked for, as most shops deliver to few.
+static INDEXES: LazyLock<HashMap<Alpha2, OnceLock<Index>>> =
+    LazyLock::new(|| Alpha2::iter().map(|country| (country, OnceLock::new())).collect());
+
+/// The regions that a name can mean. It is usually one, and none if the name is unknown.
+pub fn find_regions(country: &Country, name: &PlaceName) -> BTreeSet<Region> {
+    let Ok(country) = Alpha2::try_from_str(country.as_str()) else { return BTreeSet::new() };
+    let index = INDEXES[&country].get_or_init(|| Index::of(country));
+    let as_written = [&index.by_code, &index.by_full_name, &index.by_short_name];
+    if let Some(found) = as_written.iter().find_map(|names| names.get(&name.full)) {
+        return found.clone();
+    }
+    let without_kind = [&index.by_full_name, &index.by_short_name];
+    let found = without_kind.iter().find_map(|names| names.get(&name.short)).into_iter().flatten();
+    // Kansas City is not Kansas.
+    found.filter(|region| !name.says_city() || region.is_city()).cloned().collect()
+}
+
+impl Index {
+    fn of(country: Alpha2) -> Self {
+        let mut index = Self::default();
+        for iso in country.subdivisions() {
+            index.add(&Region(iso.code.into()), [iso.name].into_iter().chain(iso.local_variant));
+        }
+        let Ok(named) = country.as_str().parse::<my_country::Country>() else { return index };
+        // Other languages would add names that clash: several write Shanxi and Shaanxi alike.
+        let spoken = named.languages_spoken().unwrap_or_default();
+        let is_wanted = |language: &str| matches!(language, "en" | "zh") || spoken.contains(&language);
+        for subdivision in named.subdivision() {
+            let region = Region(format!("{}-{}", country.as_str(), subdivision.code));
+            let local = translations(&subdivision.translations);
+            let local = local.iter().filter(|(language, _)| is_wanted(language)).map(|(_, name)| name.as_str());
+            let others = subdivision.unofficial_names.unwrap_or_default().iter().copied();
+            index.add(&region, local.chain(others).chain([subdivision.name]));
+        }
+        index
+    }
+
+    fn add<'a>(&mut self, region: &Region, names: impl Iterator<Item = &'a str>) {
+        let (_, own_code) = region.code().split_once('-').unwrap_or_default();
+        for code in [region.code(), own_code] {
+            self.by_code.entry(PlaceName::new(code).full).or_default().insert(region.clone());
+        }
+        for PlaceName { full, short } in names.map(PlaceName::new).filter(|name| !name.full.is_empty()) {
+            self.by_full_name.entry(full).or_default().insert(region.clone());
+            self.by_short_name.entry(short).or_default().insert(region.clone());
+        }
+    }
+}
