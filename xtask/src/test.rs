@@ -19,6 +19,7 @@ pub async fn run(Options { filters }: Options) -> anyhow::Result<()> {
     with_servers("test", false, async |servers| {
         let mut command = cargo::command();
         command.env("ORDERLY_TEST_SERVERS", serde_json::to_string(&servers.urls)?);
+        command.env("ORDERLY_SERVERS", servers.source_name());
         command.args(["test", "--workspace", "--no-fail-fast"]).args(if filters.is_empty() {
             &[][..]
         } else {

@@ -1,44 +1,74 @@
 //! The connection pool, and connections that are safe to drop at any moment.
 
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use futures::future::BoxFuture;
 use sqlx::mysql::{MySqlConnectOptions, MySqlConnection, MySqlPool, MySqlPoolOptions, MySqlRow};
 use sqlx::pool::PoolConnection;
 use sqlx::{Connection, Executor, MySql};
 
-use crate::{Error, Result};
+use crate::error::is_read_only;
+use crate::{Error, Result, connect};
 
-/// READ COMMITTED lets a CAS that missed read the row that beat it.
-const SESSION: &str = "SET SESSION transaction_isolation = 'READ-COMMITTED', innodb_lock_wait_timeout = 5";
+/// Nothing here is left to the server's defaults. READ COMMITTED lets a CAS that missed read the row that beat it.
+/// The two network timeouts end a connection whose client falls silent in the middle of a statement.
+const SESSION: &str = "SET SESSION transaction_isolation = 'READ-COMMITTED', autocommit = 1, \
+                       sql_mode = 'TRADITIONAL,ONLY_FULL_GROUP_BY', \
+                       innodb_lock_wait_timeout = 5, net_read_timeout = 8, net_write_timeout = 8";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub struct Db {
     pub(crate) pool: MySqlPool,
+    pub(crate) failover: Failover,
+}
+
+/// When the server was last found to be read-only. Connections from before then may lead to a former primary.
+#[derive(Clone, Default)]
+pub(crate) struct Failover(Arc<Mutex<Option<Instant>>>);
+
+impl Failover {
+    pub(crate) fn note(&self) {
+        *self.0.lock().expect("no panic under this lock") = Some(Instant::now());
+    }
+
+    fn happened_within(&self, time: Duration) -> bool {
+        self.0.lock().expect("no panic under this lock").is_some_and(|at| at.elapsed() <= time)
+    }
 }
 
 impl Db {
     /// Connections are made when first needed, and again after any failure.
     pub fn new(url: &str, connections_max: u32) -> Result<Self, sqlx::Error> {
-        let options = url.parse::<MySqlConnectOptions>()?.collation("utf8mb4_0900_bin");
+        crate::tx::retries().absolute(0);
+        Ok(Self::with_pool(connect::options(url)?, connections_max, Failover::default()))
+    }
+
+    /// The same database through one connection of its own.
+    pub fn probe(&self) -> Self {
+        Self::with_pool(MySqlConnectOptions::clone(&self.pool.connect_options()), 1, self.failover.clone())
+    }
+
+    fn with_pool(options: MySqlConnectOptions, connections_max: u32, failover: Failover) -> Self {
+        let pool_failover = failover.clone();
         let pool = MySqlPoolOptions::new()
             .max_connections(connections_max)
             .acquire_timeout(Duration::from_secs(3))
             .after_connect(|connection, _| Box::pin(async { connection.execute(SESSION).await.map(drop) }))
             // The pool has pinged a connection on its return, so only one that has rested needs another ping.
             .test_before_acquire(false)
-            .before_acquire(|connection, about| {
+            .before_acquire(move |connection, about| {
+                let is_outdated = pool_failover.happened_within(about.age);
                 Box::pin(async move {
-                    if about.idle_for > Duration::from_secs(1) {
+                    if !is_outdated && about.idle_for > Duration::from_secs(1) {
                         connection.ping().await?;
                     }
-                    Ok(true)
+                    Ok(!is_outdated)
                 })
             })
             .connect_lazy_with(options);
-        crate::tx::retries().absolute(0);
-        Ok(Self { pool })
+        Self { pool, failover }
     }
 
     /// Connects once, outside the pool, which would hide why it cannot.
@@ -50,14 +80,19 @@ impl Db {
 
     pub async fn conn(&self) -> Result<Conn> {
         // Unboxed, the 16 KiB that connecting needs would be part of every request that might come here.
-        let inner = Box::pin(self.pool.acquire()).await?;
-        Ok(Conn { inner, patience: PATIENCE, busy: false, pinned: false })
+        let inner = Box::pin(self.pool.acquire()).await;
+        // Whatever keeps us from connecting, no request or message is to blame.
+        let inner = inner.map_err(|error| Error::Unavailable(format!("MySQL: {error}")))?;
+        let failover = self.failover.clone();
+        Ok(Conn { inner, failover, leading_since: None, patience: PATIENCE, busy: false, pinned: false })
     }
 }
 
 /// One connection. If it is dropped inside a statement or a transaction it is closed, which rolls back.
 pub struct Conn {
     inner: PoolConnection<MySql>,
+    failover: Failover,
+    leading_since: Option<Instant>,
     patience: Duration,
     busy: bool,
     /// Whether the session holds state that must not reach the next borrower.
@@ -71,14 +106,15 @@ impl Conn {
         self
     }
 
-    /// Takes a lock that one connection to this database can hold, until it is dropped or silent for 30 s.
+    /// Takes a lock that one connection to this database can hold, until it is dropped or silent for 8 s.
     pub async fn lead(mut self, role: &str) -> Result<Option<Self>> {
         let lock = crate::sql("SELECT GET_LOCK(SHA2(CONCAT(DATABASE(), ?), 256), 0)").bind(role);
         if lock.scalar::<Option<i64>>(&mut self).await? != Some(1) {
             return Ok(None);
         }
         self.pinned = true;
-        self.script("SET SESSION wait_timeout = 30").await?;
+        self.leading_since = Some(Instant::now());
+        self.script("SET SESSION wait_timeout = 8").await?;
         Ok(Some(self))
     }
 
@@ -98,12 +134,19 @@ impl Conn {
         &mut self,
         statement: impl FnOnce(&mut MySqlConnection) -> BoxFuture<'_, sqlx::Result<T>>,
     ) -> Result<T> {
+        // A leader keeps its connection, and would go on reading a former primary for ever.
+        if self.leading_since.is_some_and(|since| self.failover.happened_within(since.elapsed())) {
+            return Err(Error::Unavailable("MySQL has become read-only".into()));
+        }
         if std::mem::replace(&mut self.busy, true) {
             return Err(Error::Unavailable("MySQL: an earlier statement never finished".into()));
         }
         let answer = tokio::time::timeout(self.patience, statement(&mut self.inner)).await;
         let answer = answer.map_err(|_| Error::Unavailable(format!("MySQL: no answer in {:?}", self.patience)))?;
         self.busy = false;
+        if answer.as_ref().is_err_and(is_read_only) {
+            self.failover.note();
+        }
         Ok(answer?)
     }
 }

@@ -3,7 +3,7 @@
 use order_fsm::Status;
 use order_fsm::returns::{ReturnEvent, ReturnStatus};
 use order_pricing::Refunded;
-use order_types::{Label, MemberId, Money, OrderSn, RefundId, Refusal, ReturnId, Text, Timestamp, Units};
+use order_types::{Currency, Label, MemberId, Money, OrderSn, RefundId, Refusal, ReturnId, Text, Timestamp, Units};
 use serde_json::{Value, json};
 
 use crate::cas::{Change, Won};
@@ -23,6 +23,7 @@ pub struct Return {
     pub units: Vec<Units>,
     pub reason: Option<Text>,
     pub refund_amount: Money,
+    pub currency: Currency,
     pub refund_id: Option<RefundId>,
     pub carrier: Option<Label>,
     pub tracking_number: Option<Label>,
@@ -51,10 +52,10 @@ pub struct NewReturn<'a> {
 
 pub async fn create(tx: &mut Tx, new: NewReturn<'_>, cause: &Cause) -> Result<Return> {
     let statement = "INSERT INTO returns (id, order_sn, member_id, status, version, units, reason, refund_amount, \
-                     created_at) VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?)";
+                     currency, created_at) VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?)";
     let row = sql(statement).bind(new.id).bind(&new.order.sn).bind(&new.order.member_id);
     let row = row.bind(ReturnStatus::Requested.code()).bind(Json(new.units)).bind(new.reason);
-    row.bind(new.refund_amount).bind(tx.now()).run(tx).await?;
+    row.bind(new.refund_amount).bind(&new.order.currency).bind(tx.now()).run(tx).await?;
     let won = Won::created(load(tx, new.id, None).await?, "request");
     tx.announce(&won, EventType::ReturnRequested, cause);
     Ok(won.into_row())

@@ -13,6 +13,12 @@ use crate::{Conn, Db, Error, Result};
 
 const ATTEMPTS_MAX: u64 = 20;
 
+// MySQL cannot limit the time that a transaction is idle, only the time that a connection is. With 5 s to wait for a
+// lock and 8 s of silence, a frozen process or a lost host holds nothing after 13 s. Resting connections stay open.
+const BEGIN: &str = "SET SESSION wait_timeout = 8; BEGIN; SELECT UTC_TIMESTAMP(3)";
+const COMMIT: &str = "SET SESSION wait_timeout = DEFAULT; COMMIT";
+const ROLL_BACK: &str = "SET SESSION wait_timeout = DEFAULT; ROLLBACK";
+
 pub struct Tx {
     conn: Conn,
     now: Timestamp,
@@ -30,7 +36,7 @@ impl Db {
     pub async fn begin(&self) -> Result<Tx> {
         let mut conn = self.conn().await?;
         conn.pinned = true;
-        let rows = conn.script("BEGIN; SELECT UTC_TIMESTAMP(3)").await?;
+        let rows = conn.script(BEGIN).await?;
         let now = rows.first().ok_or(sqlx::Error::RowNotFound)?.try_get(0)?;
         Ok(Tx { conn, now, records: Records::default() })
     }
@@ -72,14 +78,14 @@ impl Tx {
     pub async fn commit(mut self) -> Result<()> {
         self.records.write(&mut self.conn, self.now).await?;
         // A commit that fails may still have happened, so it must never look like a race to run again.
-        self.conn.script("COMMIT").await.map_err(|error| Error::Unavailable(format!("commit: {error}")))?;
+        self.conn.script(COMMIT).await.map_err(|error| Error::Unavailable(format!("commit: {error}")))?;
         self.conn.pinned = false;
         self.records.report();
         Ok(())
     }
 
     async fn roll_back(mut self) {
-        self.conn.pinned = self.conn.script("ROLLBACK").await.is_err();
+        self.conn.pinned = self.conn.script(ROLL_BACK).await.is_err();
     }
 }
 

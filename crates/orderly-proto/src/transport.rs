@@ -12,6 +12,7 @@ use order_store::{Cause, Error, Result};
 use order_types::Code;
 use orderly_runtime::{Runtime, Secret, telemetry};
 use secrecy::ExposeSecret;
+use tonic::Code::{DataLoss, InvalidArgument, OutOfRange, Unimplemented};
 use tonic::metadata::{AsciiMetadataValue, MetadataValue};
 use tonic::service::{InterceptorLayer, Routes};
 use tonic::transport::server::TcpIncoming;
@@ -203,7 +204,10 @@ impl Peer {
                 let facts = serde_json::from_slice(status.details()).unwrap_or_default();
                 code.because(status.message()).with(facts).into()
             }
-            None if status.code() == tonic::Code::DataLoss => Error::Internal(detail),
+            // A fault in the peer, a call that it lacks, or a message too large for it: waiting mends none of them.
+            None if matches!(status.code(), DataLoss | Unimplemented | InvalidArgument | OutOfRange) => {
+                Error::Internal(detail)
+            }
             None => Error::Unavailable(detail),
         }
     }

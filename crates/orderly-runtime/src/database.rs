@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
-use order_store::Db;
 use order_store::schema::Schema;
+use order_store::{Db, ServerSettings};
 use secrecy::ExposeSecret;
 
 use crate::{Runtime, Secret};
@@ -35,6 +35,9 @@ struct Pool {
     /// The most connections that one replica uses for its work; readiness takes one more
     #[arg(long, env = "ORDERLY_DATABASE_CONNECTIONS", default_value_t = 16, value_parser = clap::value_parser!(u32).range(4..))]
     database_connections: u32,
+    /// Run on a MySQL whose settings let a crash undo acknowledged orders and payments
+    #[arg(long, env = "ORDERLY_ACCEPT_DATA_LOSS")]
+    accept_data_loss: bool,
 }
 
 impl OrdersDatabase {
@@ -51,16 +54,15 @@ impl InventoryDatabase {
 
 impl Pool {
     fn open(&self, schema: Schema, url: &Secret) -> anyhow::Result<Database> {
-        let url = url.expose_secret();
-        Ok(Database { schema, db: Db::new(url, self.database_connections)?, probe: Db::new(url, 1)? })
+        let db = Db::new(url.expose_secret(), self.database_connections)?;
+        Ok(Database { schema, db, accepts_data_loss: self.accept_data_loss })
     }
 }
 
 pub struct Database {
     schema: Schema,
     db: Db,
-    /// Readiness has a connection of its own, or a rush of orders would take every replica out of service.
-    probe: Db,
+    accepts_data_loss: bool,
 }
 
 impl Database {
@@ -68,35 +70,74 @@ impl Database {
     pub async fn migrate(self, runtime: &Runtime) -> anyhow::Result<()> {
         let began = Instant::now();
         while let Err(error) = self.db.reach().await {
-            // A refused certificate comes as invalid data.
-            let is_silent = matches!(&error, sqlx::Error::Io(error) if error.kind() != ErrorKind::InvalidData);
+            refuse_untrusted(&error)?;
+            let is_silent = matches!(error, sqlx::Error::Io(_));
             if !is_silent || began.elapsed() > START_UP_MAX || !wait(runtime, &error).await {
                 bail!("cannot reach the database: {error}");
             }
         }
+        self.check_server(&ServerSettings::read(&self.db).await?)?;
         self.schema.migrate(&self.db).await.context("cannot migrate the database")?;
         tracing::info!(schema = ?self.schema, "the database is up to date");
         Ok(())
     }
 
-    /// Waits for MySQL without limit, and refuses a schema that is too old. Readiness follows it from then on.
+    /// Waits for MySQL without limit, and refuses an unfit server or an old schema. Readiness follows it from then on.
     pub async fn ready(self, runtime: &Runtime) -> anyhow::Result<Db> {
-        loop {
-            let check = async {
-                self.db.reach().await?;
-                self.schema.first_missing(&self.db).await
-            };
-            match check.await {
-                Ok(None) => break,
-                Ok(Some(missing)) => {
-                    bail!("the database lacks migration {missing}: run this program's `migrate` command")
-                }
-                Err(error) => ensure!(wait(runtime, &error).await, "stopped before the database answered"),
-            }
+        while let Err(error) = self.db.reach().await {
+            refuse_untrusted(&error)?;
+            ensure!(wait(runtime, &error).await, "stopped before the database answered");
         }
-        runtime.depend_on(self.probe);
+        self.check_server(&outlast_outage(runtime, async || ServerSettings::read(&self.db).await).await?)?;
+        if let Some(missing) = outlast_outage(runtime, async || self.schema.first_missing(&self.db).await).await? {
+            bail!("the database lacks migration {missing}: run this program's `migrate` command");
+        }
+        // Readiness has a connection of its own, or a rush of orders would take every replica out of service.
+        runtime.depend_on(self.db.probe());
         Ok(self.db)
     }
+
+    fn check_server(&self, settings: &ServerSettings) -> anyhow::Result<()> {
+        if let Some(why) = settings.incompatibility() {
+            bail!(why);
+        }
+        if let Some(setting) = settings.durability_gap() {
+            ensure!(
+                self.accepts_data_loss,
+                "MySQL has {setting}, so a crash would lose orders and payments that were acknowledged; \
+                 set it to 1, or accept that loss with ORDERLY_ACCEPT_DATA_LOSS=true"
+            );
+            tracing::warn!(setting, "a crash of MySQL can lose acknowledged orders and payments");
+        }
+        Ok(())
+    }
+}
+
+/// Repeats a step of a service's start for as long as MySQL is down.
+pub async fn outlast_outage<T>(runtime: &Runtime, step: impl AsyncFn() -> order_store::Result<T>) -> anyhow::Result<T> {
+    loop {
+        match step().await {
+            Err(error) if error.is_transient() => {
+                ensure!(wait(runtime, &error).await, "stopped before the database answered");
+            }
+            outcome => return Ok(outcome?),
+        }
+    }
+}
+
+/// Waiting does not mend a certificate.
+fn refuse_untrusted(error: &sqlx::Error) -> anyhow::Result<()> {
+    let is_untrusted = match error {
+        // A refused certificate comes as invalid data.
+        sqlx::Error::Io(error) => error.kind() == ErrorKind::InvalidData,
+        other => matches!(other, sqlx::Error::Tls(_)),
+    };
+    ensure!(
+        !is_untrusted,
+        "cannot verify the database server: {error}; name its CA in the URL with `ssl-ca=/path/ca.pem`, \
+         or choose less with `ssl-mode=required` or `ssl-mode=disabled`"
+    );
+    Ok(())
 }
 
 /// Says whether to try again.

@@ -28,7 +28,12 @@ pub async fn serve(runtime: &Runtime, address: SocketAddr, router: Router) -> an
 /// Middleware. Only the route's pattern is recorded: paths and queries hold personal data, and have no bound.
 pub async fn observe(request: Request, next: Next) -> Response {
     let route = match request.extensions().get::<MatchedPath>() {
-        Some(path) if matches!(*request.method(), Method::GET | Method::POST | Method::PUT | Method::DELETE) => {
+        Some(path)
+            if matches!(
+                *request.method(),
+                Method::GET | Method::POST | Method::PUT | Method::PATCH | Method::DELETE
+            ) =>
+        {
             format!("{} {}", request.method(), path.as_str())
         }
         _ => "other".into(),

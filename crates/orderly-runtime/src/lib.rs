@@ -8,7 +8,7 @@ mod runtime;
 mod secret;
 pub mod telemetry;
 
-pub use database::{Database, InventoryDatabase, OrdersDatabase};
+pub use database::{Database, InventoryDatabase, OrdersDatabase, outlast_outage};
 pub use program::main;
 pub use runtime::{Pace, Runtime, background_failures};
 pub use secret::{Secret, StrongSecret};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use futures::FutureExt;
-use order_store::{Db, sql};
+use order_store::Db;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -109,7 +109,11 @@ impl Runtime {
                     Ok(Pace::Again) => continue,
                     Ok(Pace::Rest) => pause,
                     Err(error) => {
-                        tracing::warn!(task = name, %error, "background work failed and will be tried again");
+                        if error.is_transient() {
+                            tracing::warn!(task = name, %error, "background work failed and will be tried again");
+                        } else {
+                            tracing::error!(task = name, %error, "background work failed and needs an operator");
+                        }
                         failures.increment(1);
                         Duration::from_secs(1)
                     }
@@ -133,7 +137,7 @@ impl Runtime {
         anyhow::ensure!(!self.is_stopping(), "draining");
         self.0.listening.get().context("starting")?;
         if let Some(db) = self.0.db.get() {
-            sql("DO 0").run(&mut db.conn().await?).await?;
+            db.check_writable().await?;
         }
         Ok(())
     }

@@ -9,12 +9,13 @@ use opentelemetry_otlp::{SpanExporter, WithExportConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::{Sampler, SdkTracerProvider};
+use tracing::level_filters::LevelFilter;
 use tracing::{Level, Span};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
-use tracing_subscriber::{Layer, fmt};
+use tracing_subscriber::{Layer, Registry, fmt};
 
 #[derive(Clone, clap::Args)]
 pub struct Telemetry {
@@ -44,11 +45,26 @@ pub(crate) fn start(service: &'static str, settings: &Telemetry) -> anyhow::Resu
     let traces =
         traces.with_location(false).with_threads(false).with_tracked_inactivity(false).with_context_activation(false);
     let logs = fmt::layer().json().flatten_event(true).with_span_list(false).with_writer(std::io::stderr);
+    let traced = Targets::new().with_target("order", Level::INFO);
+    // The log must have no filter of its own. When a library asks whether a level is on, as sqlx does after a slow
+    // statement, a layer's own filter keeps its "no" and applies it to the thread's next event.
     tracing_subscriber::registry()
-        .with(traces.with_filter(Targets::new().with_target("order", Level::INFO)))
-        .with(logs.with_filter(settings.log.clone()))
+        .with(logged_or_traced(settings.log.clone(), traced.clone()))
+        .with(traces.with_filter(traced))
+        .with(logs)
         .try_init()?;
     Ok(provider)
+}
+
+/// Spans are kept for traces even when the log is quieter than they are.
+fn logged_or_traced(logged: Targets, traced: Targets) -> impl Layer<Registry> {
+    let levels = logged.iter().map(|(_, level)| level).chain(logged.default_level());
+    let most_verbose = levels.fold(LevelFilter::INFO, Ord::max);
+    let filter = filter_fn(move |site| {
+        let is_in = |targets: &Targets| targets.would_enable(site.target(), site.level());
+        is_in(&logged) || (site.is_span() && is_in(&traced))
+    });
+    filter.with_max_level_hint(most_verbose)
 }
 
 /// The W3C trace context of the current span.

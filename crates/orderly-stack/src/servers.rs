@@ -112,6 +112,24 @@ impl Servers {
         })
     }
 
+    /// An empty MySQL by itself, for a test that changes the server's own settings.
+    pub async fn lone_mysql(folder: &Path) -> anyhow::Result<Self> {
+        let mut servers = Self::claim(folder).await?;
+        servers.urls.password = crate::random_hex(16);
+        servers.wipe(Kind::MySql).await;
+        servers.start(Kind::MySql).await?;
+        Ok(servers)
+    }
+
+    /// The value of `ORDERLY_SERVERS` that gives servers like these.
+    pub fn source_name(&self) -> &'static str {
+        match self.source {
+            Source::Official => "official",
+            Source::StandIn { .. } => "stand-in",
+            Source::Processes { .. } => "processes",
+        }
+    }
+
     pub async fn start_all(&mut self, password: &str) -> anyhow::Result<()> {
         eprintln!("Starting MySQL, Redis and RabbitMQ");
         self.urls.password = password.into();

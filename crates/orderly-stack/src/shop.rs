@@ -112,6 +112,13 @@ impl Replica {
         self.process.as_ref().map(Process::id)
     }
 
+    /// Stops the process without closing its sockets, as a lost host does, or lets it go on.
+    pub fn set_frozen(&self, is_frozen: bool) {
+        if let Some(process) = &self.process {
+            process.signal(if is_frozen { Signal::SIGSTOP } else { Signal::SIGCONT });
+        }
+    }
+
     /// `kill -9`.
     pub async fn kill(&mut self) {
         if let Some(process) = self.process.take() {

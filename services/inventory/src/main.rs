@@ -19,12 +19,14 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use order_store::{Db, keys};
+use anyhow::ensure;
+use futures::FutureExt;
+use order_store::{Db, keys, pinned};
 use order_types::{Bounded, Count, Money};
 use orderly_broker::BrokerSettings;
 use orderly_proto::inventory::Inventory;
 use orderly_proto::transport::{self, InternalSecrets};
-use orderly_runtime::{InventoryDatabase, Pace, Runtime};
+use orderly_runtime::{InventoryDatabase, Pace, Runtime, outlast_outage};
 
 /// Orderly's inventory service
 #[derive(clap::Subcommand)]
@@ -33,6 +35,20 @@ enum Command {
     Serve(Settings),
     /// Bring the inventory database up to date
     Migrate(InventoryDatabase),
+    /// Change what a point is worth, for the points that members already hold too
+    SetPointValue(PointValueChange),
+}
+
+type PointValue = Bounded<1, { Count::MAX }>;
+
+const POINT_VALUE: &str = "ORDERLY_POINT_VALUE";
+
+#[derive(clap::Args)]
+struct PointValueChange {
+    /// In minor units
+    value: PointValue,
+    #[command(flatten)]
+    database: InventoryDatabase,
 }
 
 #[derive(clap::Args)]
@@ -50,14 +66,15 @@ struct Settings {
     #[command(flatten)]
     secrets: InternalSecrets,
     /// What one point is worth, in minor units
-    #[arg(long, env = "ORDERLY_POINT_VALUE", default_value = "1")]
-    point_value: Bounded<1, { Count::MAX }>,
+    #[arg(long, env = POINT_VALUE, default_value = "1")]
+    point_value: PointValue,
 }
 
 fn main() -> ExitCode {
     orderly_runtime::main("orderly-inventory", async |runtime, command| match command {
         Command::Serve(settings) => serve(runtime, settings).await,
         Command::Migrate(database) => database.open()?.migrate(&runtime).await,
+        Command::SetPointValue(change) => set_point_value(runtime, change).await,
     })
 }
 
@@ -65,11 +82,31 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
     let broker = settings.broker.broker()?;
     runtime.serve_ops(settings.ops_listen).await?;
     let db = settings.database.open()?.ready(&runtime).await?;
+    check_point_value(&runtime, &db, settings.point_value).await?;
     consumer::start(&runtime, &broker, db.clone());
     let pruned = db.clone();
     runtime.every("prune", Duration::from_secs(600), move || prune(pruned.clone()));
     let service = service::Service { db, point_value: Money::try_from(settings.point_value.get())? };
     transport::serve(&runtime, settings.listen, &settings.secrets, service.into_routes()).await
+}
+
+async fn check_point_value(runtime: &Runtime, db: &Db, value: PointValue) -> anyhow::Result<()> {
+    let value = value.get().to_string();
+    let stored = outlast_outage(runtime, async || pinned::read_or_pin(db, POINT_VALUE, &value).await).await?;
+    ensure!(
+        stored == value,
+        "{POINT_VALUE} is {value}, but the points that members hold are worth {stored} each. \
+         To change it on purpose, stop every inventory service and run `orderly-inventory set-point-value {value}`"
+    );
+    Ok(())
+}
+
+async fn set_point_value(runtime: Runtime, change: PointValueChange) -> anyhow::Result<()> {
+    let db = change.database.open()?.ready(&runtime).await?;
+    let value = change.value.get().to_string();
+    db.transact(|tx| pinned::change(tx, POINT_VALUE, &value).boxed()).await?;
+    println!("A point is now worth {value}. Start the inventory services with {POINT_VALUE}={value}.");
+    Ok(())
 }
 
 async fn prune(db: Db) -> order_store::Result<Pace> {

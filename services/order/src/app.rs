@@ -39,7 +39,9 @@ impl App {
         let (inventory, payments) = (settings.inventory.client(&settings.secrets)?, settings.payments()?);
         let rate_limit = RateLimit::start(runtime, &settings.rate, &settings.broker.namespace).await?;
         let db = settings.database.open()?.ready(runtime).await?;
-        let (rules, sold_out) = (settings.rules.clone(), Arc::<SoldOut>::default());
+        crate::currency::check(runtime, &db, &settings.rules.currency).await?;
+        let rules = settings.rules.clone();
+        let sold_out = Arc::<SoldOut>::default();
         let placer = Placer::start(db.clone(), inventory.clone(), rules.clone(), sold_out.clone());
         Ok(Self(Arc::new(Parts {
             courier: Courier::new(settings.webhooks_allow_private)?,

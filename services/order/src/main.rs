@@ -2,6 +2,7 @@
 
 mod app;
 mod audit;
+mod currency;
 mod erasure;
 mod files;
 mod http;
@@ -21,10 +22,11 @@ mod webhooks;
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use futures::FutureExt;
 use orderly_runtime::{OrdersDatabase, Runtime};
 
 use crate::app::App;
-use crate::settings::{AuditSettings, Settings};
+use crate::settings::{AuditSettings, CurrencyChange, Settings};
 
 /// Orderly's order service and REST gateway
 #[derive(clap::Subcommand)]
@@ -35,6 +37,8 @@ enum Command {
     Migrate(OrdersDatabase),
     /// Check the books of a running shop, print the report, and fail on a violation
     Audit(AuditSettings),
+    /// Change the shop's currency without converting any price, and pause new orders
+    SetCurrency(CurrencyChange),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +46,7 @@ fn main() -> ExitCode {
         Command::Serve(settings) => serve(runtime, *settings).await,
         Command::Migrate(database) => database.open()?.migrate(&runtime).await,
         Command::Audit(settings) => audit(runtime, settings).await,
+        Command::SetCurrency(change) => set_currency(runtime, change).await,
     })
 }
 
@@ -57,5 +62,16 @@ async fn audit(runtime: Runtime, settings: AuditSettings) -> anyhow::Result<()> 
     let report = audit::run(&db, &settings.inventory.client(&settings.secrets)?).await?;
     println!("{}", serde_json::to_string_pretty(&report)?);
     ensure!(report.ok, "the audit found violations");
+    Ok(())
+}
+
+async fn set_currency(runtime: Runtime, change: CurrencyChange) -> anyhow::Result<()> {
+    let db = change.database.open()?.ready(&runtime).await?;
+    db.transact(|tx| currency::change(tx, &change.currency).boxed()).await?;
+    println!(
+        "The currency is now {}, and new orders are paused. Start the gateways with it, and correct the prices, sales, \
+         shipping rates, coupons and the value of a point. Then resume with PUT /v1/admin/pauses.",
+        change.currency
+    );
     Ok(())
 }

@@ -98,6 +98,15 @@ pub struct AuditSettings {
     pub inventory: InventoryUrls,
 }
 
+#[derive(clap::Args)]
+pub struct CurrencyChange {
+    /// An ISO 4217 code
+    #[arg(value_parser = currency)]
+    pub currency: Currency,
+    #[command(flatten)]
+    pub database: OrdersDatabase,
+}
+
 impl InventoryUrls {
     pub fn client(&self, secrets: &InternalSecrets) -> anyhow::Result<InventoryClient> {
         Peer::new("inventory", &self.inventory_url, secrets).map(InventoryClient)

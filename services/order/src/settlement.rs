@@ -21,10 +21,17 @@ pub async fn send(inventory: &InventoryClient, items: Vec<Report>, cause: &Cause
     Ok(answers.map(|answer| answer.failure.map_or(Ok(()), |failure| Err(Error::from(failure)))).collect())
 }
 
-/// A courtesy, so failure is ignored: the event and the background pass are the guarantee.
 pub async fn hurry(inventory: &InventoryClient, reports: Vec<Report>, cause: &Cause) {
     if !reports.is_empty() {
-        let _ = tokio::time::timeout(PATIENCE, send(inventory, reports, cause)).await;
+        try_briefly(async { send(inventory, reports, cause).await?.into_iter().collect() }).await;
+    }
+}
+
+/// A failure is only logged, as the event and the background pass are the guarantee.
+async fn try_briefly(call: impl Future<Output = Result<()>>) {
+    let outcome = tokio::time::timeout(PATIENCE, call).await;
+    if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::Unavailable(format!("no answer in {PATIENCE:?}")))) {
+        tracing::warn!(%error, "inventory will hear of a change later");
     }
 }
 
@@ -38,6 +45,6 @@ impl App {
 
     /// Called after a commit and before its answer, so that a member who cancels and reorders has the coupon back.
     pub async fn settle_soon(&self, sn: &OrderSn, cause: &Cause) {
-        let _ = tokio::time::timeout(PATIENCE, self.settle(sn, cause)).await;
+        try_briefly(self.settle(sn, cause)).await;
     }
 }

@@ -147,6 +147,7 @@ pub struct Return {
     pub lines: Vec<Units>,
     pub reason: Option<String>,
     pub refund_amount: Money,
+    pub currency: Currency,
     pub shipment: Option<Shipment>,
     pub created_at: Timestamp,
 }

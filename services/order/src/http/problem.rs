@@ -1,5 +1,8 @@
 //! Failures as RFC 9457 problem documents.
 
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -63,7 +66,12 @@ impl From<Refusal> for Problem {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         Self::from(match error {
-            Error::Refused(refusal) => refusal,
+            Error::Refused(refusal) => {
+                if refusal.code == Code::Unavailable {
+                    log_turned_away(&refusal);
+                }
+                refusal
+            }
             Error::Conflict(_) => Code::VersionConflict.because(error.to_string()),
             Error::Internal(_) => {
                 tracing::error!(%error, "a request failed");
@@ -75,6 +83,16 @@ impl From<Error> for Problem {
                     .because("a service that the request needs did not answer; repeat it, with the same key")
             }
         })
+    }
+}
+
+/// Under overload there are thousands a second, so the same cause is logged once a second.
+fn log_turned_away(refusal: &Refusal) {
+    static LAST: Mutex<Option<(Instant, String)>> = Mutex::new(None);
+    let mut last = LAST.lock().expect("no panic under this lock");
+    if !last.as_ref().is_some_and(|(at, cause)| at.elapsed() < Duration::from_secs(1) && *cause == refusal.detail) {
+        tracing::warn!(error = refusal.detail, "a request was turned away");
+        *last = Some((Instant::now(), refusal.detail.clone()));
     }
 }
 

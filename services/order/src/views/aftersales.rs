@@ -73,6 +73,7 @@ pub struct ReturnView {
     reason: Option<Text>,
     /// What the lines are worth; final once the return is received.
     refund_amount: Money,
+    currency: Currency,
     refund_id: Option<RefundId>,
     shipment: Option<Shipment>,
     created_at: Timestamp,
@@ -87,7 +88,20 @@ impl From<Return> for ReturnView {
             .carrier
             .zip(row.tracking_number)
             .map(|(carrier, tracking_number)| Shipment { carrier, tracking_number });
-        Self { id, order_sn, member_id, status, lines, reason, refund_amount, refund_id, shipment, created_at }
+        let currency = row.currency;
+        Self {
+            id,
+            order_sn,
+            member_id,
+            status,
+            lines,
+            reason,
+            refund_amount,
+            currency,
+            refund_id,
+            shipment,
+            created_at,
+        }
     }
 }
 

@@ -52,7 +52,7 @@ pub fn returns_table(v: &Visit, returns: &[Return]) -> Markup {
             html! { (id_link("/admin/orders", &request.order_sn)) p.muted { (v.time(request.created_at)) } },
             request.status.badge(v),
             return_details(v, request),
-            text(v.money(request.refund_amount)),
+            text(money(request.refund_amount, &request.currency)),
             actions,
         ]
     });

@@ -30,7 +30,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
                 div.stack {
                     (next_step(&v, &order, ways_to_pay))
                     (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency)))
-                    @for request in &returns { (return_card(&v, &order, request)) }
+                    @for request in &returns { (return_card(&v, request)) }
                     @if !refunds.is_empty() { (refunds_card(&v, &refunds)) }
                 }
                 div.stack {
@@ -96,11 +96,11 @@ fn next_step(v: &Visit, order: &Order, ways_to_pay: Markup) -> Markup {
     }
 }
 
-fn return_card(v: &Visit, order: &Order, request: &Return) -> Markup {
+fn return_card(v: &Visit, request: &Return) -> Markup {
     html! {
         section.card data-return=(request.status.name()) {
             div.spread {
-                h2 { (v.t("Return", "退货")) " · " (money(request.refund_amount, &order.currency)) }
+                h2 { (v.t("Return", "退货")) " · " (money(request.refund_amount, &request.currency)) }
                 (request.status.badge(v))
             }
             (return_details(v, request))
