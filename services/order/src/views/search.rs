@@ -34,35 +34,42 @@ pub struct OrderFilter {
 }
 
 impl OrderFilter {
-    fn query(&self) -> Result<Sql, Refusal> {
-        let phone = self.phone.as_ref().map(|phone| phones::search_keys(phone.as_str()));
-        if phone.as_ref().is_some_and(|keys| keys.is_empty()) {
-            return Err(Refusal::invalid("expected some digits").in_field("phone"));
-        }
+    fn query(&self, phone_keys: Option<Vec<String>>) -> Sql {
         let indexes = [
             (self.transaction_id.is_some(), "PRIMARY"),
             (self.tracking_number.is_some(), "by_tracking"),
-            (phone.is_some(), "by_phone"),
+            (phone_keys.is_some(), "by_phone"),
             (self.member_id.is_some(), "by_member"),
             (self.updated_since.is_some(), "by_update"),
             (self.status.is_some(), "by_status"),
         ];
         let index = indexes.into_iter().find(|(applies, _)| *applies).map_or("by_creation", |(_, index)| index);
         let mut query = sql("SELECT * FROM orders FORCE INDEX (").push(index).push(") WHERE TRUE");
-        if let Some(keys) = phone {
+        if let Some(keys) = phone_keys {
             query = query.push(" AND phone_key IN (?)").list(keys);
         }
         let tracking_key = self.tracking_number.as_ref().map(|number| code_key(number.as_str()));
         let transaction_id = self.transaction_id.as_ref().map(|id| plain(id.as_str()).into_owned());
-        Ok(query
+        query
             .filter(" AND status = ?", self.status.map(Status::code))
             .filter(" AND member_id = ?", self.member_id.as_ref())
             .filter(" AND created_at >= ?", self.created_from)
             .filter(" AND created_at < ?", self.created_to)
             .filter(" AND tracking_key = ?", tracking_key)
             .filter(" AND sn IN (SELECT order_sn FROM receipts WHERE transaction_id = ?)", transaction_id)
-            .filter(" AND updated_at >= ?", self.updated_since))
+            .filter(" AND updated_at >= ?", self.updated_since)
     }
+}
+
+/// A number could be many countries'. With only the keys that are in use, which is nearly always one, MySQL reads a
+/// page in the index's order and sorts nothing.
+async fn stored_phone_keys(conn: &mut Conn, phone: &Label) -> Result<Vec<String>> {
+    let keys = phones::search_keys(phone.as_str());
+    if keys.is_empty() {
+        return Err(Refusal::invalid("expected some digits").in_field("phone").into());
+    }
+    let query = sql("SELECT DISTINCT phone_key FROM orders FORCE INDEX (by_phone) WHERE phone_key IN (?)");
+    query.list(keys).scalars(conn).await
 }
 
 pub async fn search(conn: &mut Conn, filter: &OrderFilter) -> Result<Page<OrderView>> {
@@ -71,8 +78,15 @@ pub async fn search(conn: &mut Conn, filter: &OrderFilter) -> Result<Page<OrderV
         Some(_) => (("updated_at", "sn", Direction::OldestFirst), |order| order.updated_at),
         None => (("created_at", "sn", Direction::NewestFirst), |order| order.created_at),
     };
+    let phone_keys = match &filter.phone {
+        Some(phone) => Some(stored_phone_keys(conn, phone).await?),
+        None => None,
+    };
+    if phone_keys.as_ref().is_some_and(Vec::is_empty) {
+        return Ok(Page { items: Vec::new(), next_cursor: None });
+    }
     let page = filter
-        .query()?
+        .query(phone_keys)
         .page(conn, &paging, order, |order| Cursor { at: time(order), id: order.sn.to_string() })
         .await?;
     Ok(Page { items: with_details(conn, page.items).await?, next_cursor: page.next_cursor })
