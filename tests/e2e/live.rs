@@ -49,11 +49,11 @@ async fn a_stream_hears_of_changes_made_through_another_replica_with_redis_down(
     let elsewhere =
         Api::new(shop.stack.urls_of(Service::Order).remove(1)).with_token(shop.stack.plan.secrets.token("ann", &[]));
     let mut stream = follow(&elsewhere, &order, None).await;
+    assert_eq!(stream.next().await, Some((0, "pending_payment".into())));
     shop.pay(&order).await;
-    shop.deliver(&order).await;
-    for (version, status) in (0..).zip(["pending_payment", "pending_shipment", "shipped", "completed"]) {
-        assert_eq!(stream.next().await, Some((version, status.into())));
-    }
+    assert_eq!(stream.next().await, Some((1, "pending_shipment".into())));
+    shop.ship(&order).await;
+    assert_eq!(stream.next().await, Some((2, "shipped".into())));
     shop.member("bob").get(&mine(&order, "/events")).await.refused(404, "not_found");
 }
 
@@ -65,12 +65,21 @@ async fn a_stream_resumes_after_its_last_id_and_ends_when_the_gateway_drains() {
     shop.ship(&order).await;
     let (mut behind, mut current) =
         (follow(&shop.ann, &order, Some(0)).await, follow(&shop.ann, &order, Some(2)).await);
-    assert_eq!(
-        [behind.next().await, behind.next().await],
-        [Some((1, "pending_shipment".into())), Some((2, "shipped".into()))]
-    );
+    assert_eq!(behind.next().await, Some((2, "shipped".into())));
     shop.ann.act(&mine(&order, "/confirm-receipt")).await.is(200);
     assert_eq!(current.next().await, Some((3, "completed".into())));
     assert!(shop.stack.replica(Service::Order).stop().await);
     assert_eq!(current.next().await, None);
+}
+
+#[tokio::test]
+async fn a_resumed_stream_never_shows_an_earlier_version_with_later_data() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    let (moved, refunded) = (shop.paid(&[("mug", 2)]).await, shop.paid(&[("mug", 2)]).await);
+    shop.ann.put(&mine(&moved, "/address"), &with(address(), json!({ "line1": "新路 2 号" }))).await.is(200);
+    shop.refund(&refunded, json!({ "lines": units("mug", 1), "restock": true })).await.is(201);
+    for order in [moved, refunded] {
+        assert_eq!(follow(&shop.ann, &order, Some(0)).await.next().await, Some((2, "pending_shipment".into())));
+    }
 }

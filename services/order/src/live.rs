@@ -10,15 +10,13 @@ use std::time::Duration;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
-use order_fsm::Status;
-use order_fsm::order::OrderStatus;
 use order_store::{Result, sql};
 use order_types::{Code, MemberId, OrderSn};
 use orderly_runtime::{Pace, Runtime};
 use tokio::sync::watch;
 
 use crate::app::App;
-use crate::views::{self, HistoryEntry, OrderView};
+use crate::views::{self, OrderView};
 
 const ORDERS_MAX: usize = 10_000;
 /// A client then reconnects, which checks its token again.
@@ -64,48 +62,33 @@ pub async fn poll(app: App) -> Result<Pace> {
     Ok(Pace::Rest)
 }
 
+/// Only the order as it stands is ever sent. History keeps too little to show an earlier version truly.
 pub async fn follow(app: App, sn: OrderSn, member: MemberId, seen: Option<i64>) -> Result<Response> {
-    let (first, seen) = since(&app, &sn, &member, seen).await?;
-    let (versions, stopping) = (app.watchers.subscribe(&sn)?, app.watchers.runtime.stopping());
-    // On any failure the stream ends, and the client resumes from its last id.
-    let later = stream::unfold((app, sn, member, versions, seen), |(app, sn, member, mut versions, seen)| async move {
-        versions.wait_for(|&version| version > seen).await.ok()?;
-        let (orders, seen) = since(&app, &sn, &member, Some(seen)).await.ok()?;
-        Some((stream::iter(orders), (app, sn, member, versions, seen)))
-    });
-    let events = stream::iter(first)
-        .chain(later.flatten())
-        .map(|order| Event::default().id(order.version.to_string()).json_data(order));
+    let order = views::order(&mut app.db.conn().await?, &sn, Some(&member)).await?;
+    let follower = Follower { versions: app.watchers.subscribe(&sn)?, sent: order.version, app, sn, member };
+    let stopping = follower.app.watchers.runtime.stopping();
+    let first = (seen != Some(order.version)).then_some(order);
+    let orders = stream::iter(first).chain(stream::unfold(follower, Follower::next));
+    let events = orders.map(|order| Event::default().id(order.version.to_string()).json_data(order));
     let events = events.take_until(tokio::time::timeout(STREAM_LIFE, stopping));
     Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
 }
 
-/// The order at each version after `seen`, or as it is now if none was seen, and its newest version.
-async fn since(app: &App, sn: &OrderSn, member: &MemberId, seen: Option<i64>) -> Result<(Vec<OrderView>, i64)> {
-    let mut conn = app.db.conn().await?;
-    let order = views::order(&mut conn, sn, Some(member)).await?;
-    let (newest, mut versions) = (order.version, Vec::new());
-    let seen = seen.filter(|&seen| seen <= newest).unwrap_or(newest - 1);
-    if seen + 1 < newest {
-        let history = views::history(&mut conn, sn, Some(member)).await?.items;
-        let missed = |entry: &&HistoryEntry| (seen + 1..newest).contains(&entry.version);
-        versions.extend(history.iter().filter(missed).map(|entry| rewound(order.clone(), entry)));
-    }
-    versions.extend((seen < newest).then_some(order));
-    Ok((versions, newest))
+struct Follower {
+    app: App,
+    sn: OrderSn,
+    member: MemberId,
+    versions: watch::Receiver<i64>,
+    sent: i64,
 }
 
-/// History keeps no old addresses or refunded lines, so those stay as they are now.
-fn rewound(mut order: OrderView, &HistoryEntry { version, to: status, .. }: &HistoryEntry) -> OrderView {
-    (order.version, order.status, order.status_code) = (version, status, status.code());
-    order.allowed_events = status.allowed_events().collect();
-    order.close_reason.take_if(|_| status != OrderStatus::Closed);
-    order.completed_at.take_if(|_| status != OrderStatus::Completed);
-    if status < OrderStatus::Shipped {
-        (order.shipment, order.auto_confirm_at) = (None, None);
+impl Follower {
+    /// On any failure the stream ends, and the client resumes from its last id.
+    async fn next(mut self) -> Option<(OrderView, Self)> {
+        self.versions.wait_for(|&version| version > self.sent).await.ok()?;
+        let read = async { views::order(&mut self.app.db.conn().await?, &self.sn, Some(&self.member)).await };
+        let order = read.await.inspect_err(|error| tracing::warn!(%error, "a live stream was cut short")).ok()?;
+        self.sent = order.version;
+        Some((order, self))
     }
-    if status == OrderStatus::PendingPayment {
-        (order.paid_at, order.payment_channel) = (None, None);
-    }
-    order
 }
