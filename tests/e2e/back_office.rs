@@ -187,3 +187,23 @@ async fn erasure_waits_for_open_business_and_then_leaves_nothing_personal_in_any
     assert_eq!(shop.download("/v1/admin/exports/orders").await.len(), 2);
     shop.assert_balanced().await;
 }
+
+#[tokio::test]
+async fn erasure_leaves_no_tracking_number_of_an_order_or_a_return() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    let order = shop.paid(&[("mug", 2)]).await;
+    shop.deliver(&order).await;
+    let path = shop.approved_return(&order, units("mug", 1)).await;
+    let sent_back = json!({ "carrier": "SF", "tracking_number": "SF100BACK" });
+    shop.ann.put(&(path.replace("/admin", "") + "/shipment"), &sent_back).await.is(200);
+    shop.admin.post(&(path + "/receive"), &json!({ "restock": true })).await.is(200);
+    shop.until_refunded(&order, &[(1000, "return")]).await;
+
+    shop.admin.act("/v1/admin/members/ann/erase").await.is(200);
+    let exported = shop.download("/v1/admin/exports/orders").await;
+    let everything = json!([shop.order(&order).await, shop.list(&order, "returns").await, exported]);
+    assert!(!everything.to_string().contains("SF100"), "{everything}");
+    assert_eq!(shop.search("tracking_number", "SF100").await, json!([]));
+    shop.assert_balanced().await;
+}

@@ -40,9 +40,9 @@ pub async fn erase(tx: &mut Tx, member: &MemberId, cause: &Cause) -> Result<usiz
                 return refuse(format!("{id}, one of their {table}, is open"));
             }
         }
-        let scrub =
-            sql("UPDATE orders SET address = NULL, phone_key = NULL, note = NULL, updated_at = ? WHERE sn IN (?)");
-        scrub.bind(tx.now()).list(&sns).run(tx).await?;
+        let scrub = "UPDATE orders SET address = NULL, phone_key = NULL, note = NULL, carrier = NULL, \
+                     tracking_number = NULL, tracking_key = NULL, updated_at = ? WHERE sn IN (?)";
+        sql(scrub).bind(tx.now()).list(&sns).run(tx).await?;
         for scrub in SCRUBS {
             sql(scrub).push(" order_sn IN (?)").list(&sns).run(tx).await?;
         }

@@ -155,6 +155,19 @@ impl TestShop {
         self.admin.post(&theirs(order, "/refunds"), &body).await
     }
 
+    /// Returns the staff's path to the return.
+    pub async fn approved_return(&self, order: &Value, lines: Value) -> String {
+        let request = json!({ "lines": lines, "reason": "Cracked" });
+        let created = self.owner(order).post(&mine(order, "/returns"), &request).await.is(201);
+        let path = format!("/v1/admin/returns/{}", text(&created, "id"));
+        self.admin.act(&format!("{path}/approve")).await.is(200);
+        path
+    }
+
+    pub async fn import_skus(&self, file: &str) -> Reply {
+        Api::send(self.admin.request(reqwest::Method::POST, "/v1/admin/imports/skus").body(file.to_owned())).await
+    }
+
     /// Moves an order's deadline into the past.
     pub async fn expire(&self, order: &Value) {
         let update = format!("UPDATE orders SET due_at = UTC_TIMESTAMP(3) WHERE sn = '{}'", text(order, "sn"));
