@@ -221,3 +221,13 @@ async fn bad_or_missing_keys_stop_start_up_with_the_settings_name() {
         assert!(said.contains(name) && !said.contains("hunter2") && !said.contains("MII"), "{name}: {said}");
     }
 }
+
+#[tokio::test]
+async fn stripe_offers_only_cards_unless_told_otherwise() {
+    let wider = plan().set("ORDERLY_STRIPE_PAYMENT_METHODS", "card, ideal");
+    for (plan, expected) in [(plan(), vec!["card"]), (wider, vec!["card", "ideal"])] {
+        let till = till_with("stripe", plan).await;
+        till.checkout().await;
+        assert_eq!(till.ledger.lock().payment_methods, expected);
+    }
+}

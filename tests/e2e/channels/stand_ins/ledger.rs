@@ -26,6 +26,14 @@ pub struct Books {
     pub is_down: bool,
     pub loses_next_reply: bool,
     pub forges_replies: bool,
+    /// Where the provider is also served over TLS.
+    pub tls_port: u16,
+    /// Links to statements are plain HTTP, whatever was asked for.
+    pub has_plain_links: bool,
+    /// Trades that the statement lists as paid, though they are not.
+    pub falsely_listed: Vec<String>,
+    /// The payment methods that were last asked for.
+    pub payment_methods: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -144,7 +152,8 @@ impl Books {
 
     /// The paid trades, and then each refund with its trade.
     pub fn statement(&self) -> Vec<(&Trade, Option<&Refund>)> {
-        let paid = self.trades.iter().filter(|trade| trade.state == TradeState::Paid).map(|trade| (trade, None));
+        let is_listed = |trade: &&Trade| trade.state == TradeState::Paid || self.falsely_listed.contains(&trade.id);
+        let paid = self.trades.iter().filter(is_listed).map(|trade| (trade, None));
         let refunds = self
             .refunds
             .iter()

@@ -57,6 +57,8 @@ fn post(books: &mut Books, path: &[&str], fields: &BTreeMap<String, String>) -> 
         ["payment_intents"] => {
             let (id, currency) = (&fields["metadata[orderly_payment_id]"], &fields["currency"]);
             books.require("a lower-case currency", *currency == currency.to_lowercase());
+            let methods = fields.iter().filter(|(name, _)| name.starts_with("allowed_payment_method_types["));
+            books.payment_methods = methods.map(|(_, method)| method.clone()).collect();
             let is_new = books.trade(id).is_none();
             books.require("one intent a payment", is_new);
             intent(books.open(id, amount(), currency))

@@ -30,6 +30,9 @@ pub struct StripeSettings {
     /// Handed to the payer's form (pk_…)
     #[arg(long, env = "ORDERLY_STRIPE_PUBLISHABLE_KEY", hide_env_values = true)]
     stripe_publishable_key: Option<String>,
+    /// The payment method types to offer, with commas between. Cards, with Apple Pay and Google Pay, answer at once
+    #[arg(long, env = "ORDERLY_STRIPE_PAYMENT_METHODS", default_value = "card", value_delimiter = ',')]
+    stripe_payment_methods: Vec<String>,
     /// Stripe's API
     #[arg(long, env = "ORDERLY_STRIPE_API_URL", default_value = "https://api.stripe.com")]
     stripe_api_url: url::Url,
@@ -63,7 +66,11 @@ impl StripeSettings {
         // This one is shown to every payer, so a secret key pasted here would leak.
         ensure!(publishable_key.iter().all(|key| has(key, "pk_")), "ORDERLY_STRIPE_PUBLISHABLE_KEY must be pk_…");
         let is_live = key.expose_secret()[3..].starts_with("live_");
-        Ok(Some(Arc::new(Stripe { api: Api::new(&self.stripe_api_url, key)?, secrets, publishable_key, is_live })))
+        let methods: Vec<String> = self.stripe_payment_methods.iter().map(|name| name.trim().to_owned()).collect();
+        let is_type = |name: &String| has(name, "") && !name.contains(|letter: char| letter.is_ascii_uppercase());
+        ensure!(methods.iter().all(is_type), "ORDERLY_STRIPE_PAYMENT_METHODS must list types such as card,ideal");
+        let api = Api::new(&self.stripe_api_url, key)?;
+        Ok(Some(Arc::new(Stripe { api, secrets, publishable_key, methods, is_live })))
     }
 }
 
@@ -71,6 +78,7 @@ struct Stripe {
     api: Api,
     secrets: Vec<Secret>,
     publishable_key: Option<String>,
+    methods: Vec<String>,
     is_live: bool,
 }
 
@@ -91,12 +99,16 @@ impl Channel for Stripe {
     }
 
     async fn open(&self, payment: &Payment) -> Result<Opening, Unknown> {
-        let form = [
+        let mut form = vec![
             ("amount".into(), to_stripe(payment.amount, &payment.currency)?.to_string()),
             ("currency".into(), payment.currency.as_str().to_lowercase()),
             (format!("metadata[{PAYMENT_KEY}]"), payment.id.to_string()),
             ("metadata[orderly_order_sn]".into(), payment.order_sn.to_string()),
         ];
+        // Without this, Stripe offers whatever its Dashboard has on, and a bank debit takes days longer than an order waits.
+        for (index, method) in self.methods.iter().enumerate() {
+            form.push((format!("allowed_payment_method_types[{index}]"), method.clone()));
+        }
         let intent: Intent = match self.api.post("payment_intents", Some(payment.id.as_str()), &form).await? {
             Ok(intent) => intent,
             // A bad key is the shop's fault, and its message quotes part of the key.
