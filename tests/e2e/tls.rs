@@ -1,44 +1,10 @@
 //! The three servers, reached over TLS. MySQL has a certificate of its own making, and the other two are given a
 //! TLS front with the test certificate.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use tokio::net::{TcpListener, TcpStream};
-use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::ServerConfig;
-use tokio_rustls::rustls::crypto::aws_lc_rs::default_provider;
-use tokio_rustls::rustls::pki_types::pem::PemObject;
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-
 use crate::support::*;
 
-fn fixture(name: &str) -> PathBuf {
-    orderly_stack::root().join("tests/fixtures").join(name)
-}
-
-async fn front(kind: Kind) -> u16 {
-    let (pem, target) = (fixture("localhost.pem"), urls().port(kind));
-    let (certificate, key) =
-        (CertificateDer::from_pem_file(&pem).unwrap(), PrivateKeyDer::from_pem_file(&pem).unwrap());
-    let config =
-        ServerConfig::builder_with_provider(Arc::new(default_provider())).with_safe_default_protocol_versions();
-    let config = config.unwrap().with_no_client_auth().with_single_cert(vec![certificate], key).unwrap();
-    let (acceptor, listener) = (TlsAcceptor::from(Arc::new(config)), TcpListener::bind("127.0.0.1:0").await.unwrap());
-    let port = listener.local_addr().unwrap().port();
-    tokio::spawn(async move {
-        while let Ok((client, _)) = listener.accept().await {
-            let client = acceptor.accept(client);
-            tokio::spawn(async move {
-                let mut client = client.await?;
-                tokio::io::copy_bidirectional(&mut client, &mut TcpStream::connect(("127.0.0.1", target)).await?).await
-            });
-        }
-    });
-    port
-}
-
 async fn over_tls(plan: Plan) -> Plan {
+    let front = |kind| tls_front(urls().port(kind));
     let urls = urls().via(Kind::Redis, front(Kind::Redis).await).via(Kind::RabbitMq, front(Kind::RabbitMq).await);
     let plan = plan.set("ORDERLY_REDIS_URL", urls.redis().replace("redis://", "rediss://"));
     plan.set("ORDERLY_AMQP_URL", urls.amqp().replace("amqp://", "amqps://")).set("ORDERLY_RATE_LIMIT", 1)

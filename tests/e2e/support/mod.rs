@@ -3,6 +3,7 @@
 mod broker;
 mod locks;
 mod steps;
+mod tls;
 
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ pub use serde_json::{Value, json};
 use sqlx::mysql::MySqlPoolOptions;
 use sqlx::{AssertSqlSafe, MySqlPool};
 pub use steps::*;
+pub use tls::{fixture, tls_front};
 
 pub const PATIENCE: Duration = Duration::from_secs(40);
 

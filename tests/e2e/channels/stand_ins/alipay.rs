@@ -17,6 +17,7 @@ pub struct Alipay;
 pub fn settings(url: String) -> Settings {
     vec![
         ("ORDERLY_ALIPAY_API_URL", format!("{url}/gateway.do")),
+        ("SSL_CERT_FILE", fixture("ca.pem").display().to_string()),
         ("ORDERLY_ALIPAY_APP_ID", APP_ID.into()),
         ("ORDERLY_ALIPAY_SELLER_ID", SELLER_ID.into()),
         ("ORDERLY_ALIPAY_PRIVATE_KEY", key("merchant", "private_pkcs1_base64")),
@@ -58,7 +59,11 @@ async fn gateway(State(ledger): State<Arc<Ledger>>, uri: Uri, headers: HeaderMap
     let outcome = match method {
         "alipay.trade.page.pay" | "alipay.trade.precreate" => Ok(create(books, &fields, &request)),
         "alipay.data.dataservice.bill.downloadurl.query" if request["bill_date"] == STATEMENT_DAY => {
-            Ok(json!({ "bill_download_url": format!("http://{}/bill.zip", headers["host"].to_str().unwrap()) }))
+            let site = match request["secure"] == "true" && !books.has_plain_links {
+                true => format!("https://127.0.0.1:{}", books.tls_port),
+                false => format!("http://{}", headers["host"].to_str().unwrap()),
+            };
+            Ok(json!({ "bill_download_url": format!("{site}/bill.zip") }))
         }
         "alipay.data.dataservice.bill.downloadurl.query" => Err(("NO_BILL_DATA", "无账单")),
         _ => on_trade(books, method, &request),

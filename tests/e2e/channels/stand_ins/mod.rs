@@ -63,7 +63,12 @@ pub async fn start(channel: &str, ledger: Arc<Ledger>, secrets: &Secrets) -> (Bo
     };
     match channel {
         "stripe" => (Box::new(stripe::Stripe), stripe::settings(host(stripe::routes()).await)),
-        "alipay" => (Box::new(alipay::Alipay), alipay::settings(host(alipay::routes()).await)),
+        "alipay" => {
+            let url = host(alipay::routes()).await;
+            let tls_port = tls_front(url::Url::parse(&url).unwrap().port().unwrap()).await;
+            ledger.lock().tls_port = tls_port;
+            (Box::new(alipay::Alipay), alipay::settings(url))
+        }
         "wechat" => (Box::new(wechat::Wechat), wechat::settings(host(wechat::routes()).await)),
         _ => (Box::new(sandbox::Sandbox { secrets: secrets.clone(), ledger }), Vec::new()),
     }

@@ -248,13 +248,16 @@ impl Channel for Alipay {
     }
 
     async fn statement(&self, day: Day) -> Result<Option<Vec<Entry>>, Unknown> {
-        let request = json!({ "bill_type": "trade", "bill_date": day });
+        let request = json!({ "bill_type": "trade", "bill_date": day, "secure": "true" });
         let link = match self.gateway.call("alipay.data.dataservice.bill.downloadurl.query", &request, &[]).await? {
             Ok(reply) => reply,
             Err(refused) if refused.is(&["NO_BILL_DATA"]) => return Ok(Some(Vec::new())),
             Err(refused) => return Err(Unknown::because(refused)),
         };
-        let download = self.gateway.client.get(link.get("bill_download_url")).timeout(shared::DOWNLOAD_PATIENCE);
+        // The file is not signed, so only TLS says that it is Alipay's.
+        let url = url::Url::parse(link.get("bill_download_url")).ok().filter(|url| url.scheme() == "https");
+        let url = url.ok_or_else(|| Unknown("the statement's link is not HTTPS".into()))?;
+        let download = self.gateway.client.get(url).timeout(shared::DOWNLOAD_PATIENCE);
         statement::read(&download.send().await?.error_for_status()?.bytes().await?).map(Some)
     }
 }
