@@ -124,6 +124,13 @@ groups:
           summary: "Failed refunds, still owed to buyers: {{ $value }}"
           runbook: docs/runbook.md#refundsfailed
 
+      - alert: RefundsOverpaid
+        expr: max(orderly_overpaid_refunds) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Refunds that were paid more than once: {{ $value }}"
+          runbook: docs/runbook.md#refundsoverpaid
+
       # A retried refund keeps its age, so it is given time to go through.
       - alert: RefundsStuck
         expr: max(orderly_stuck_refunds) > 0

@@ -26,6 +26,7 @@ tests:
       - {series: orderly_stuck_refunds, values: 0x9 1x4 0x45}
       - {series: 'orderly_pauses{work="placement"}', values: 1x20 0x39}
       - {series: orderly_failed_refunds, values: 0x60}
+      - {series: orderly_overpaid_refunds, values: 0x60}
       - {series: orderly_parked_messages, values: 0x60}
       - {series: orderly_audit_violations, values: 0x60}
       - {series: orderly_audit_age_seconds, values: 86000+60x60}
@@ -98,6 +99,7 @@ tests:
       - {series: orderly_unsettled_age_seconds, values: 0+60x60}
       - {series: 'orderly_failed_refunds{instance="a"}', values: 2x60}
       - {series: 'orderly_failed_refunds{instance="b"}', values: 2x60}
+      - {series: orderly_overpaid_refunds, values: 1x60}
       - {series: orderly_stuck_refunds, values: 1x60}
       - {series: orderly_parked_messages, values: 1x60}
       - {series: orderly_audit_violations, values: 1x60}
@@ -114,6 +116,7 @@ tests:
           - {value: 1, labels: '{alertname="DeadlineFailures", severity="warning"}'}
           - {value: 1, labels: '{alertname="ParkedMessages", severity="warning"}'}
           - {value: 1, labels: '{alertname="RefundsFailed", severity="warning"}'}
+          - {value: 1, labels: '{alertname="RefundsOverpaid", severity="warning"}'}
           - {value: 1, labels: '{alertname="RefundsStuck", severity="warning"}'}
           - {value: 1, labels: '{alertname="CallbacksRefused", severity="warning", channel="stripe"}'}
           - {value: 1, labels: '{alertname="ProviderSilent", severity="critical", channel="alipay"}'}

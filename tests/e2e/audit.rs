@@ -20,7 +20,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
     let (sn, orders, inventory) = (text(&order, "sn"), &shop.orders_db, &shop.inventory_db);
     let stray = order_types::OrderSn::generate();
     let copy = format!(
-        "INSERT INTO reservations SELECT '{stray}', member_id, 0, 0, quote, NULL, '{{}}', NULL FROM reservations"
+        "INSERT INTO reservations (order_sn, member_id, status, version, quote, refunded_lines) \
+         SELECT '{stray}', member_id, 0, 0, quote, '{{}}' FROM reservations"
     );
     for (db, table, corruption, kind, subject, expected, found) in [
         (inventory, "skus", "UPDATE skus SET available = 9", "stock_total", "mug", "10", "11"),
@@ -81,6 +82,35 @@ async fn each_kind_of_corruption_is_caught_and_named() {
             "956",
             "0",
         ),
+        (orders, "refund_movements", "DELETE FROM refund_movements", "refund_movements", sn, "1", "0"),
+        (
+            orders,
+            "refund_movements",
+            "UPDATE refund_movements SET is_reversal = TRUE",
+            "refund_movements",
+            sn,
+            "1",
+            "-1",
+        ),
+        (
+            orders,
+            "refund_movements",
+            "UPDATE refund_movements SET is_offline = TRUE",
+            "refund_offline_movements",
+            sn,
+            "0",
+            "1",
+        ),
+        (
+            orders,
+            "refund_movements",
+            "UPDATE refund_movements SET moved_at = '2099-01-31'",
+            "refund_movement_time",
+            sn,
+            "",
+            "2099",
+        ),
+        (inventory, "point_balances", "UPDATE point_balances SET owed = 5", "points_owed", "ann", "0", "5"),
         (orders, "receipts", "DELETE FROM receipts", "payment_without_receipt", sn, "a receipt", "none"),
         (orders, "refunds", "DELETE FROM refunds WHERE amount = 2870", "money_kept", sn, "2870", "0"),
         (

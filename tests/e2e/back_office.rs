@@ -128,7 +128,7 @@ async fn the_summary_counts_by_the_shops_own_days() {
     );
     assert_eq!(
         summary["attention"],
-        json!({ "failed_refunds": 0, "open_returns": 1, "parked_messages": 0, "late_shipments": 1, "failed_deliveries": 0 })
+        json!({ "failed_refunds": 0, "overpaid_refunds": 0, "open_returns": 1, "parked_messages": 0, "late_shipments": 1, "failed_deliveries": 0 })
     );
     shop.admin.get("/v1/admin/summary?from=2020-01-01&to=2025-01-01").await.refused(400, "invalid_request");
 }

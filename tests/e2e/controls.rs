@@ -66,7 +66,8 @@ async fn keys_and_markers_outlive_the_promised_week_and_are_then_pruned() {
     shop.paid(&[("mug", 1)]).await;
     let marker = |sn| format!("('{sn}', 'ann', 4, 0, NULL, NULL, '{{}}', UTC_TIMESTAMP())");
     let markers = [(); 2].map(|()| marker(order_types::OrderSn::generate())).join(",");
-    execute(&shop.inventory_db, &format!("INSERT INTO reservations VALUES {markers}")).await;
+    let columns = "order_sn, member_id, status, version, quote, coupon, refunded_lines, marked_at";
+    execute(&shop.inventory_db, &format!("INSERT INTO reservations ({columns}) VALUES {markers}")).await;
 
     let (orders, inventory) = (shop.orders_db.clone(), shop.inventory_db.clone());
     let tables = [

@@ -142,3 +142,22 @@ async fn the_order_export_has_every_line_and_no_formula() {
         json!(["' =1+1", "'+86 138", "'-2;'=3", "\"甲\",\n乙", "上海"])
     );
 }
+
+#[tokio::test]
+async fn an_import_warns_by_row_of_what_it_did_not_do_and_of_twins() {
+    let shop = shop().await;
+    for sku in ["mug", "tea", "Pen-a", "007"] {
+        shop.sku(sku, 1000, 5).await;
+    }
+    let file = "sku,name,price,stock,reward_points\nmug,Mug,10,40,\ntea,Tea,10,,\nPEN-A,Pen,1,1,\n7,Bond,1,1,\n\
+                cup,Cup,1,1,\nCUP,Cup,1,1,\n";
+    let warnings = shop.import_skus(file).await.is(200)["warnings"].take();
+    assert_eq!(column(&warnings, "row"), json!([1, 2, 4, 5, 7]));
+    assert_eq!(
+        column(&warnings, "code"),
+        json!(["column_ignored", "stock_ignored", "similar_sku", "similar_sku", "similar_sku"])
+    );
+    assert!(text(&warnings[2], "detail").contains("`Pen-a`"));
+    assert_eq!(shop.stock("mug").await, [5, 0, 0]);
+    assert_eq!(shop.import_skus("sku,name,price,stock\nbowl,Bowl,1,1\n").await.is(200)["warnings"], json!([]));
+}

@@ -29,7 +29,7 @@ async fn only_the_points_that_an_order_needs_are_spent() {
 }
 
 #[tokio::test]
-async fn a_refund_by_lines_returns_points_and_takes_back_the_reward_but_never_below_zero() {
+async fn a_refund_by_lines_returns_points_and_takes_back_the_reward_or_leaves_it_owed() {
     let shop = shop().await;
     shop.sku_with("mug", 1000, 4, json!({ "reward_points": 50 })).await;
     shop.grant_points(80).await;
@@ -51,8 +51,8 @@ async fn a_refund_by_lines_returns_points_and_takes_back_the_reward_but_never_be
     let ledger = Value::from(shop.ann.all("/v1/me/points/entries?limit=3").await.unwrap());
     assert_eq!(column(&ledger, "delta"), json!([-20, 20, -170, -50, 20, 200, -80, 80]));
     assert_eq!(
-        json!([ledger[0]["kind"], ledger[0]["waived"], ledger[2]["actor"]]),
-        json!(["reward_taken_back", -30, null])
+        json!([ledger[0]["kind"], ledger[0]["owed"], ledger[2]["actor"]]),
+        json!(["reward_taken_back", 30, null])
     );
     assert_eq!(shop.admin.get("/v1/admin/members/ann/points/entries").await.is(200)["items"][2]["actor"], "staff:boss");
 }

@@ -19,7 +19,8 @@ async fn request(shop: &TestShop, order: &Value, quantity: i64) -> Reply {
 }
 
 async fn staff(shop: &TestShop, subject: &Value, action: &str) -> Reply {
-    shop.admin.post(&format!("/v1/admin/returns/{}/{action}", text(subject, "id")), &json!({ "restock": true })).await
+    let body = if action == "receive" { json!({ "restock": true }) } else { json!({}) };
+    shop.admin.post(&format!("/v1/admin/returns/{}/{action}", text(subject, "id")), &body).await
 }
 
 #[tokio::test]

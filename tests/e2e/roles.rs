@@ -17,10 +17,10 @@ fn writes(role: &str) -> Vec<&'static str> {
         }
         "finance" => {
             "members/{id}/points orders/{sn}/notes orders/{sn}/refund-close orders/{sn}/refunds reconciliations \
-                      refunds/{id}/retry refunds/{id}/settle"
+                      refunds/{id}/acknowledge refunds/{id}/retry refunds/{id}/settle"
         }
         "catalogue" => {
-            "coupons coupons/{code}/disable coupons/{code}/enable imports/skus shipping-rates skus/{sku} \
+            "coupons coupons/{code}/disable coupons/{code}/enable imports/skus shipping-rates skus skus/{sku} \
                         skus/{sku}/adjustments skus/{sku}/sale"
         }
         _ => "",

@@ -44,7 +44,12 @@ async fn a_flash_sale_sells_its_quantity_and_its_limit_counts_that_sale_only() {
     assert_eq!(set(&sale).await["taken"], 5, "putting a sale back must not sell its units twice");
     shop.cancel(&bargain).await.is(200);
     rush(99).await.is(201);
-    assert_eq!(set(&with(sale, json!({ "starts_at": in_seconds(-1) }))).await["taken"], 0);
+    set(&with(sale.clone(), json!({ "ends_at": in_seconds(-3) }))).await;
+    assert_eq!(
+        set(&with(sale, json!({ "starts_at": in_seconds(-1) }))).await["taken"],
+        0,
+        "the next sale starts afresh"
+    );
     rush(99).await.is(201);
     shop.assert_balanced().await;
 }
@@ -97,4 +102,53 @@ async fn shipping_follows_the_most_specific_row_and_an_address_edit_cannot_dodge
             .starts_with("rates[1]")
     );
     assert_eq!(shop.admin.get("/v1/admin/shipping-rates").await.is(200)["rates"][1]["fee"], 2000);
+}
+
+async fn put_sale(shop: &TestShop, price: i64, starts_in: i64, ends_in: i64, more: Value) -> Reply {
+    let terms = json!({ "price": price, "starts_at": in_seconds(starts_in), "ends_at": in_seconds(ends_in) });
+    shop.admin.put("/v1/admin/skus/mug/sale", &with(terms, more)).await
+}
+
+#[tokio::test]
+async fn a_buyer_never_pays_more_in_a_sale_than_the_usual_price() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    let prices = async || {
+        let listed = shop.anyone.get("/v1/skus/mug").await.is(200)["price"].take();
+        json!([listed, shop.place(&[("mug", 1)]).await["amounts"]["payable"]])
+    };
+    put_sale(&shop, 5000, -5, 900, json!({})).await.is(200);
+    assert_eq!(prices().await, json!([1000, 1000]));
+    put_sale(&shop, 600, -5, 900, json!({})).await.is(200);
+    assert_eq!(prices().await, json!([600, 600]));
+    shop.import_skus("sku,name,price,stock\nmug,Mug,5.00,\n").await.is(200);
+    assert_eq!(prices().await, json!([500, 500]), "the usual price has fallen below the sale's");
+    shop.assert_balanced().await;
+}
+
+#[tokio::test]
+async fn editing_a_sale_keeps_its_counts() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    put_sale(&shop, 600, -300, 900, json!({ "quantity": 1 })).await.is(200);
+    shop.place(&[("mug", 1)]).await;
+    assert_eq!(put_sale(&shop, 600, -240, 900, json!({ "quantity": 1 })).await.is(200)["sale"]["taken"], 1);
+    assert_eq!(shop.place(&[("mug", 1)]).await["amounts"]["payable"], 1000);
+
+    put_sale(&shop, 500, -360, 1800, json!({ "quantity": 5, "limit_per_member": 1 })).await.is(200);
+    shop.try_place(&[("mug", 1)], json!({})).await.refused(409, "purchase_limit");
+    shop.assert_balanced().await;
+}
+
+#[tokio::test]
+async fn setting_another_sale_ends_neither_a_running_one_nor_one_to_come() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    put_sale(&shop, 600, -5, 900, json!({})).await.is(200);
+    put_sale(&shop, 700, 86_400, 90_000, json!({})).await.refused(409, "already_exists");
+    assert_eq!(shop.anyone.get("/v1/skus/mug").await.is(200)["price"], 600);
+
+    shop.admin.delete("/v1/admin/skus/mug/sale").await.is(200);
+    put_sale(&shop, 700, 86_400, 90_000, json!({})).await.is(200);
+    put_sale(&shop, 500, -1, 60, json!({})).await.refused(409, "already_exists");
 }

@@ -57,16 +57,17 @@ async fn events_of_every_kind_arrive_signed_while_another_endpoint_hangs() {
     shop.deliver(&order).await;
     shop.ann.post(&mine(&order, "/returns"), &json!({ "lines": units("mug", 1), "reason": "私人" })).await.is(201);
     shop.refund(&order, json!({ "amount": 1 })).await.is(201);
-    all.until_count(8).await;
+    all.until_count(9).await;
     some.until_count(3).await;
-    assert!(dead.received().len() < 8, "the others waited for the dead endpoint");
+    assert!(dead.received().len() < 9, "the others waited for the dead endpoint");
 
     let events: Vec<Value> = all.received().iter().map(|(_, body)| serde_json::from_str(body).unwrap()).collect();
     let mut kinds: Vec<_> = events.iter().map(|event| text(event, "type")).collect();
     kinds.sort();
     assert_eq!(
         kinds.join(" "),
-        "order.completed order.paid order.placed order.shipped payment.succeeded refund.created refund.succeeded return.requested"
+        "order.amount_refunded order.completed order.paid order.placed order.shipped payment.succeeded \
+         refund.created refund.succeeded return.requested"
     );
     assert!(all.received().iter().all(|request| verifies(&webhook, request) && request.1.is_ascii()));
     assert!(!verifies(&webhook, &some.received()[0]));

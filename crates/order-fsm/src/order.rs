@@ -17,5 +17,7 @@ table! {
         ConfirmReceipt "confirm_receipt":          Shipped         => Completed,
         AutoConfirmReceipt "auto_confirm_receipt": Shipped         => Completed,
         RefundClose "refund_close":                PendingShipment => Closed,
+        /// Follows the refund that leaves nothing of a shipped order. No caller fires it.
+        ReturnClose "return_close":                Shipped         => Closed,
     }
 }

@@ -9,10 +9,11 @@ const EXPECTED: &str = "
     ship                  x 2 = x x
     confirm_receipt       x x 3 = x
     auto_confirm_receipt  x x 3 = x
-    refund_close          x 4 x x =";
+    refund_close          x 4 x x =
+    return_close          x x 4 x =";
 
 #[test]
-fn all_35_pairs_match_the_written_table() {
+fn all_40_pairs_match_the_written_table() {
     let mut pairs = 0;
     for row in EXPECTED.trim().lines() {
         let mut cells = row.split_whitespace();
@@ -30,7 +31,7 @@ fn all_35_pairs_match_the_written_table() {
             pairs += 1;
         }
     }
-    assert_eq!((pairs, OrderStatus::ALL.len() * OrderEvent::ALL.len()), (35, 35));
+    assert_eq!((pairs, OrderStatus::ALL.len() * OrderEvent::ALL.len()), (40, 40));
 }
 
 #[test]

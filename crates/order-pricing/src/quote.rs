@@ -19,23 +19,27 @@ pub struct Offer {
     pub sale: Option<Sale>,
 }
 
-/// A flash sale. Its start also identifies it.
+/// A flash sale.
 #[derive(Clone, Debug)]
 pub struct Sale {
+    /// The start that it was first given, which edits do not change.
+    pub id: Timestamp,
     pub price: Money,
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     pub quantity: Option<i64>,
     pub limit_per_member: Option<i64>,
-    /// Units bought in this sale by orders that are not closed.
+    /// Units bought in this sale by orders that are not closed, less refunded ones.
     pub taken: i64,
 }
 
 impl Offer {
     /// The sale that sets the price now. Before it, after it and once its units are gone, the list price holds.
+    /// So it does while it is the lower of the two.
     pub fn running_sale(&self, now: Timestamp) -> Option<&Sale> {
         self.sale.as_ref().filter(|sale| {
-            (sale.starts_at..sale.ends_at).contains(&now) && sale.quantity.is_none_or(|quantity| sale.taken < quantity)
+            let has_units = sale.quantity.is_none_or(|quantity| sale.taken < quantity);
+            (sale.starts_at..sale.ends_at).contains(&now) && has_units && sale.price <= self.price
         })
     }
 }
@@ -43,7 +47,7 @@ impl Offer {
 pub struct CartLine<'a> {
     pub offer: &'a Offer,
     pub quantity: i64,
-    /// Units in the member's orders that are not closed.
+    /// Units in the member's orders that are not closed, less refunded ones.
     pub bought: i64,
     /// Those of them bought in the SKU's present sale.
     pub bought_in_sale: i64,
@@ -77,7 +81,7 @@ pub struct QuotedLine {
     pub points: i64,
     /// Points that each unit earns on completion.
     pub reward_points: i64,
-    /// The start of the sale that set the price.
+    /// The id of the sale that set the price.
     pub sale: Option<Timestamp>,
 }
 
@@ -166,7 +170,7 @@ fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal
         payable: unit_price.times(quantity)?,
         points: 0,
         reward_points: offer.reward_points,
-        sale: sale.map(|sale| sale.starts_at),
+        sale: sale.map(|sale| sale.id),
     })
 }
 

@@ -124,8 +124,8 @@ pub struct Paid<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub amount: Money,
-    /// Whether nothing is left of an unshipped order.
-    pub closes: bool,
+    /// Whether the purchase is undone. An order that is not yet completed then closes.
+    pub leaves_nothing: bool,
 }
 
 impl Paid<'_> {
@@ -141,6 +141,7 @@ impl Paid<'_> {
                 if self.unshipped && after.covers(self.lines) { self.remaining } else { share }
             }
             Claim::Returned { units, .. } => {
+                after.add(units, false);
                 refund_share(self.lines, self.refunded, self.returning, units)?.min(self.remaining)
             }
         };
@@ -149,9 +150,9 @@ impl Paid<'_> {
             let facts = Facts { refundable: Some(self.remaining), ..Facts::default() };
             return Err(Code::RefundExceedsPaid.because(detail).with(facts));
         }
-        let is_owed = |line: &PaidLine| after.of(&line.sku).refunded < line.quantity;
-        let only_gifts_left = !self.lines.iter().any(|line| is_owed(line) && !line.payable.is_zero());
-        let takes_last_money = amount == self.remaining && (matches!(claim, Claim::Amount(_)) || !only_gifts_left);
-        Ok(Plan { amount, closes: self.unshipped && (after.covers(self.lines) || takes_last_money) })
+        // Goods that were paid in points, or were free, are not undone by giving money back.
+        let mut kept = self.lines.iter().filter(|line| after.of(&line.sku).refunded < line.quantity);
+        let goods_are_undone = after.covers(self.lines) || kept.any(|line| !line.payable.is_zero());
+        Ok(Plan { amount, leaves_nothing: amount == self.remaining && goods_are_undone })
     }
 }

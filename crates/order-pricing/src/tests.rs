@@ -114,6 +114,7 @@ fn a_refused_coupon_names_its_term() {
 fn a_sale_sets_the_price_from_its_start_until_its_end_or_its_last_unit() {
     let check = |now, taken, quantity| {
         let sale = Sale {
+            id: at(10),
             price: money(1),
             starts_at: at(10),
             ends_at: at(20),
@@ -266,8 +267,8 @@ proptest! {
                     remaining = remaining.minus(plan.amount).unwrap();
                     refunded.add(if amount.is_some() { &[] } else { &units }, true);
                     prop_assert!(amount.is_none_or(|amount| amount == plan.amount));
-                    if plan.closes {
-                        prop_assert!(unshipped && remaining.is_zero());
+                    if plan.leaves_nothing {
+                        prop_assert!(remaining.is_zero());
                         break;
                     }
                 }

@@ -34,8 +34,12 @@ impl Keyed {
         if self.fingerprint == fingerprint {
             return Ok(());
         }
-        Err(Code::IdempotencyKeyReused.because("this Idempotency-Key was used for a different request"))
+        Err(reused())
     }
+}
+
+pub fn reused() -> Refusal {
+    Code::IdempotencyKeyReused.because("this Idempotency-Key was used for a different request")
 }
 
 /// What a key was first used for.

@@ -6,10 +6,9 @@ use order_fsm::Status;
 use order_fsm::payment::{PaymentEvent, PaymentStatus};
 use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, Timestamp};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use crate::cas::Won;
-use crate::events::{Announced, EventType};
+use crate::events::EventType;
 use crate::{Cause, Conn, Json, Result, Tx, insert, sql, versioned};
 
 #[derive(Clone, Debug, sqlx::FromRow)]
@@ -69,16 +68,6 @@ pub enum CheckoutKind {
 impl Checkout {
     pub fn new<const N: usize>(kind: CheckoutKind, fields: [(&str, &str); N]) -> Self {
         Self { kind, fields: fields.map(|(name, value)| (name.to_owned(), value.to_owned())).into() }
-    }
-}
-
-impl Announced for Payment {
-    fn order_sn(&self) -> &OrderSn {
-        &self.order_sn
-    }
-
-    fn details(&self) -> Value {
-        json!({ "id": self.id, "channel": self.channel, "amount": self.amount, "currency": self.currency })
     }
 }
 

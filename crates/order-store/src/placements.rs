@@ -6,10 +6,9 @@ use std::time::Duration;
 use order_fsm::Status;
 use order_fsm::placement::{PlacementEvent, PlacementStatus};
 use order_types::{IdempotencyKey, MemberId, OrderSn, Timestamp};
-use serde_json::{Value, json};
 
 use crate::cas::{Change, apply_all};
-use crate::events::{Announced, EventType};
+use crate::events::EventType;
 use crate::keys::{KEPT, Keyed};
 use crate::{Cause, Conn, Result, Sql, Tx, insert, sql, versioned};
 
@@ -29,16 +28,6 @@ pub struct Placement {
 }
 
 versioned!(Placement, PlacementStatus, "placements", order_sn);
-
-impl Announced for Placement {
-    fn order_sn(&self) -> &OrderSn {
-        &self.order_sn
-    }
-
-    fn details(&self) -> Value {
-        json!({})
-    }
-}
 
 impl Placement {
     pub fn start(keyed: &Keyed, now: Timestamp) -> Self {

@@ -4,10 +4,9 @@ use order_fsm::Status;
 use order_fsm::returns::{ReturnEvent, ReturnStatus};
 use order_pricing::Refunded;
 use order_types::{Currency, Label, MemberId, Money, OrderSn, RefundId, Refusal, ReturnId, Text, Timestamp, Units};
-use serde_json::{Value, json};
 
 use crate::cas::{Change, Won};
-use crate::events::{Announced, EventType};
+use crate::events::EventType;
 use crate::orders::Order;
 use crate::{Cause, Conn, Json, Result, Tx, sql, versioned};
 
@@ -31,16 +30,6 @@ pub struct Return {
 }
 
 versioned!(Return, ReturnStatus, "returns", id);
-
-impl Announced for Return {
-    fn order_sn(&self) -> &OrderSn {
-        &self.order_sn
-    }
-
-    fn details(&self) -> Value {
-        json!({ "id": self.id, "lines": self.units })
-    }
-}
 
 pub struct NewReturn<'a> {
     pub id: &'a ReturnId,

@@ -5,6 +5,7 @@ mod facts;
 mod ids;
 mod money;
 pub mod normalize;
+pub mod notation;
 mod numbers;
 mod page;
 mod refusal;

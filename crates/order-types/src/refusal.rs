@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Facts;
+use crate::{Count, Facts};
 
 /// A detail often quotes the request, which must not make the answer as large as the request.
 const DETAIL_LENGTH_MAX: usize = 1000;
@@ -67,6 +67,13 @@ impl Refusal {
 
     pub fn not_found(subject: &str, id: impl std::fmt::Display) -> Self {
         Code::NotFound.because(format!("no {subject} `{id}`"))
+    }
+
+    /// Refuses a request that was made for another version than the present one.
+    pub fn check_version(subject: &str, version: i64, expected: Option<Count>) -> Result<(), Self> {
+        let Some(expected) = expected.map(Count::get).filter(|&expected| expected != version) else { return Ok(()) };
+        let detail = format!("the {subject} is at version {version}, not the expected {expected}");
+        Err(Code::VersionConflict.because(detail).with(Facts { version: Some(version), ..Facts::default() }))
     }
 
     pub fn with(self, facts: Facts) -> Self {

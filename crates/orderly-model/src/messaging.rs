@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use order_fsm::Status;
-use order_fsm::order::OrderStatus;
 use order_fsm::reservation::{ReservationEvent, ReservationStatus};
 
 use crate::Safeguards;
 
 pub type Sn = u8;
-type News = (Sn, OrderStatus);
+/// What an order, as it stands, asks of its reservation.
+pub type Implied = Option<ReservationEvent>;
+type News = (Sn, Implied);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Messaging {
@@ -43,8 +44,8 @@ impl Messaging {
     }
 
     /// Part of the winner's transaction.
-    pub fn announce(&mut self, sn: Sn, status: OrderStatus, guards: Safeguards) {
-        self.unpublished.insert((sn, status));
+    pub fn announce(&mut self, sn: Sn, implied: Implied, guards: Safeguards) {
+        self.unpublished.insert((sn, implied));
         if guards.outbox && guards.resettle_pass {
             self.unsettled.insert(sn);
         }
@@ -79,8 +80,8 @@ impl Messaging {
         steps
     }
 
-    /// `status_of` reads the orders database, where an order that was never placed counts as closed.
-    pub fn take(&mut self, step: Step, guards: Safeguards, status_of: impl Fn(Sn) -> OrderStatus) {
+    /// `implied_for` reads the orders database, where an order that was never placed counts as closed.
+    pub fn take(&mut self, step: Step, guards: Safeguards, implied_for: impl Fn(Sn) -> Implied) {
         match step {
             Step::Publish { news, again } => {
                 self.broker.insert(news);
@@ -91,7 +92,7 @@ impl Messaging {
                 self.broker.retain(|&other| again || other != news);
             }
             Step::Resettle(sn) => {
-                self.settle((sn, status_of(sn)), guards);
+                self.settle((sn, implied_for(sn)), guards);
                 self.unsettled.remove(&sn);
             }
             Step::WipeBroker => self.broker.clear(),
@@ -100,15 +101,15 @@ impl Messaging {
     }
 
     /// With the faults over, lets the background work run until none is left.
-    pub fn drain(&mut self, guards: Safeguards, status_of: impl Fn(Sn) -> OrderStatus) {
+    pub fn drain(&mut self, guards: Safeguards, implied_for: impl Fn(Sn) -> Implied) {
         while let [step, _, ..] = self.steps(guards)[..] {
             let step = self.steps(guards).into_iter().find(|step| matches!(step, Step::Publish { .. })).unwrap_or(step);
-            self.take(step, guards, &status_of);
+            self.take(step, guards, &implied_for);
         }
     }
 
-    fn settle(&mut self, (sn, status): News, guards: Safeguards) {
-        let Some(event) = ReservationEvent::implied_by(status) else { return };
+    fn settle(&mut self, (sn, implied): News, guards: Safeguards) {
+        let Some(event) = implied else { return };
         match self.reservations.get(&sn).map(|current| current.on(event)) {
             Some(Ok(transition)) if transition.changed => {
                 self.available += i8::from(transition.to == ReservationStatus::Released);

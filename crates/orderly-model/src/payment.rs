@@ -1,22 +1,23 @@
-//! One order, with two payments and three transactions against cancel, timeout, an edit, shipping and `refund_close`.
+//! One order, with two payments and three transactions against cancel, timeout, an edit, shipping and both refund closes.
 
 use order_fsm::Status;
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::payment::{PaymentEvent, PaymentStatus};
 use order_fsm::refund::{RefundEvent, RefundStatus};
-use order_fsm::reservation::ReservationStatus;
+use order_fsm::reservation::{ReservationEvent, ReservationStatus};
 use stateright::{Model, Property};
 
 use crate::Safeguards;
-use crate::messaging::{Messaging, Step};
+use crate::messaging::{Implied, Messaging, Step};
 
 /// The payment of each transaction: the first payment is paid twice.
 const PAYMENT_OF: [usize; 3] = [0, 0, 1];
-const REQUESTS: [Request; 5] = [
+const REQUESTS: [Request; 6] = [
     Request::Event(OrderEvent::Cancel),
     Request::Event(OrderEvent::TimeoutClose),
     Request::Event(OrderEvent::RefundClose),
     Request::Event(OrderEvent::Ship),
+    Request::Event(OrderEvent::ReturnClose),
     Request::Edit,
 ];
 
@@ -42,6 +43,7 @@ pub struct State {
     /// One request at a time is between its read and its CAS, while any number of others come and go.
     stalled: Option<(Request, Snapshot)>,
     was_edited: bool,
+    was_returned: bool,
     payments: [PaymentStatus; 2],
     transactions: [Transaction; 3],
     rest: Messaging,
@@ -91,11 +93,12 @@ impl State {
         self.order = Snapshot { status: to, version: self.order.version + 1 };
         self.history.push(seen.version + 1);
         self.was_edited |= request == Request::Edit;
-        if request == Request::Event(OrderEvent::RefundClose) {
+        self.was_returned |= request == Request::Event(OrderEvent::ReturnClose);
+        if matches!(request, Request::Event(OrderEvent::RefundClose | OrderEvent::ReturnClose)) {
             self.transactions.iter_mut().filter(|money| money.paid_the_order).for_each(Transaction::refund);
         }
         if to != seen.status {
-            self.rest.announce(0, to, guards);
+            self.rest.announce(0, self.implied(), guards);
         }
         Some(())
     }
@@ -111,6 +114,10 @@ impl State {
             self.transactions[index].refund();
         }
         Some(())
+    }
+
+    fn implied(&self) -> Implied {
+        ReservationEvent::implied_by(self.order.status, self.was_returned.then_some(OrderEvent::ReturnClose))
     }
 
     fn kept(&self) -> usize {
@@ -132,6 +139,7 @@ impl Model for PaymentModel {
             history: vec![0],
             stalled: None,
             was_edited: false,
+            was_returned: false,
             payments,
             transactions: Default::default(),
             rest,
@@ -169,7 +177,7 @@ impl Model for PaymentModel {
                 money.refund =
                     Some(money.refund.filter(|_| money.provider_has_refund)?.on(RefundEvent::Succeed).ok()?.to);
             }
-            Action::Background(step) => state.rest.take(step, guards, |_| last.order.status),
+            Action::Background(step) => state.rest.take(step, guards, |_| last.implied()),
         }
         Some(state)
     }
@@ -191,13 +199,14 @@ impl Model for PaymentModel {
             }),
             Property::always("in the end the reservation follows the order", |model: &Self, state: &State| {
                 let mut rest = state.rest.clone();
-                rest.drain(model.0, |_| state.order.status);
+                rest.drain(model.0, |_| state.implied());
                 rest.reservations[&0]
                     == match state.order.status {
                         OrderStatus::PendingPayment => ReservationStatus::Reserved,
                         OrderStatus::PendingShipment => ReservationStatus::Sold,
                         OrderStatus::Shipped => ReservationStatus::Shipped,
                         OrderStatus::Completed => ReservationStatus::Completed,
+                        OrderStatus::Closed if state.was_returned => ReservationStatus::Returned,
                         OrderStatus::Closed => ReservationStatus::Released,
                     }
             }),

@@ -1,12 +1,12 @@
 //! One key, retried up to three times, against the sweep and a rival who wants the same stock.
 
 use order_fsm::Status;
-use order_fsm::order::OrderStatus;
 use order_fsm::placement::{PlacementEvent, PlacementStatus};
+use order_fsm::reservation::ReservationEvent;
 use stateright::{Model, Property};
 
 use crate::Safeguards;
-use crate::messaging::{Messaging, Sn, Step};
+use crate::messaging::{Implied, Messaging, Sn, Step};
 
 const ATTEMPTS_MAX: usize = 3;
 const STOCK: i8 = 2;
@@ -60,7 +60,7 @@ impl State {
         };
         attempt.status = transition.to;
         if event == PlacementEvent::Abandon {
-            self.rest.announce(sn, OrderStatus::Closed, guards);
+            self.rest.announce(sn, Some(ReservationEvent::Release), guards);
         }
         true
     }
@@ -69,9 +69,9 @@ impl State {
         (0..).zip(&self.attempts).filter(|(_, attempt)| attempt.status == PlacementStatus::Placed).map(|(sn, _)| sn)
     }
 
-    fn status_of(&self) -> impl Fn(Sn) -> OrderStatus + use<> {
+    fn implied_for(&self) -> impl Fn(Sn) -> Implied + use<> {
         let orders: Vec<_> = self.orders().collect();
-        move |sn| if orders.contains(&sn) { OrderStatus::PendingPayment } else { OrderStatus::Closed }
+        move |sn| (!orders.contains(&sn)).then_some(ReservationEvent::Release)
     }
 
     /// Where things end if every gateway dies now, and stray reserves arrive as late as they can.
@@ -80,7 +80,7 @@ impl State {
         for sn in sns.clone() {
             state.end(sn, PlacementEvent::Abandon, guards);
         }
-        state.rest.drain(guards, state.status_of());
+        state.rest.drain(guards, state.implied_for());
         for sn in sns.filter(|&sn| self.attempts[usize::from(sn)].is_reserving) {
             state.rest.reserve(sn);
         }
@@ -148,7 +148,7 @@ impl Model for PlacementModel {
             Action::Crash(sn) => state.attempts[usize::from(sn)].gateway = Gateway::Gone,
             Action::Sweep(sn) => state.end(sn, PlacementEvent::Abandon, guards).then_some(())?,
             Action::RivalBuys(sn) => state.rest.reserve(sn).then_some(())?,
-            Action::Background(step) => state.rest.take(step, guards, last.status_of()),
+            Action::Background(step) => state.rest.take(step, guards, last.implied_for()),
         }
         Some(state)
     }

@@ -22,19 +22,33 @@ messages! {
         /// Points that each unit earns on completion.
         reward_points: Option<Count>,
         pay_within_seconds: Option<Seconds>,
-        /// Units in one member's orders that are not closed.
+        /// Units in one member's orders that are not closed, less refunded ones.
         limit_per_member: Option<Count>,
         /// False takes the SKU off sale. Left out, it stays as it is, and a new SKU is on sale.
         on_sale: Option<bool>,
     }
 
-    struct PutSku { sku: Sku, terms: SkuTerms }
+    struct PutSku { sku: Sku, terms: SkuTerms, only_if_new: bool }
+
+    /// An absent term stays as it is.
+    struct PatchSku {
+        sku: Sku,
+        expected_version: Option<Count>,
+        name: Option<Label>,
+        price: Option<Money>,
+        reward_points: Option<Count>,
+        on_sale: Option<bool>,
+        pay_within: Option<NewPaymentWindow>,
+        limit_per_member: Option<NewLimit>,
+    }
+
+    struct NewPaymentWindow { seconds: Option<Seconds> }
+    struct NewLimit { units: Option<Count> }
 
     #[derive(Deserialize, ToSchema)]
     #[serde(deny_unknown_fields)]
     struct SaleTerms {
         price: Money,
-        /// Also identifies the sale: terms with the same start keep its counts, and a new start begins at zero.
         starts_at: Timestamp,
         ends_at: Timestamp,
         /// Units at the sale price.
@@ -53,7 +67,7 @@ messages! {
         ends_at: Timestamp,
         quantity: Option<i64>,
         limit_per_member: Option<i64>,
-        /// Units bought in this sale by orders that are not closed.
+        /// Units bought in this sale by orders that are not closed, less refunded ones.
         taken: i64,
         /// Whether it sets the price now.
         running: bool,
@@ -77,6 +91,8 @@ messages! {
         /// Units that orders hold and the last stocktake did not find. The next units to become available cover them.
         shortfall: i64,
         sale: Option<SaleView>,
+        /// Rises when the terms are saved, but not with stock or sales.
+        version: i64,
     }
 
     struct SkuFilter { paging: Paging, on_sale_only: bool }
@@ -108,11 +124,21 @@ messages! {
         shortfall: i64,
     }
 
-    struct ImportRow { sku: Sku, name: Label, price: Money, stock: Count }
+    struct ImportRow { row: i64, sku: Sku, name: Label, price: Money, stock: Option<Count> }
     struct ImportSkus { rows: Vec<ImportRow>, dry_run: bool }
 
     #[derive(Serialize, ToSchema)]
-    struct Imported { created: i64, updated: i64, items: Vec<SkuView> }
+    struct Imported { created: i64, updated: i64, items: Vec<SkuView>, warnings: Vec<ImportWarning> }
+
+    /// Where an import did less, or other, than the file may have meant.
+    #[derive(Serialize, ToSchema)]
+    struct ImportWarning {
+        /// As a spreadsheet counts it.
+        row: i64,
+        column: String,
+        code: WarningCode,
+        detail: String,
+    }
 
     struct LedgerFilter { sku: Sku, paging: Paging }
 
@@ -138,4 +164,15 @@ messages! {
     #[derive(Default, Serialize, Deserialize, ToSchema)]
     #[serde(deny_unknown_fields)]
     struct ShippingTable { rates: Vec<ShippingRow> }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WarningCode {
+    /// The SKU exists, so the row's stock was not applied.
+    StockIgnored,
+    /// A new SKU differs from another only in letter case, width, spaces or leading zeros.
+    SimilarSku,
+    /// The column names a term of a SKU that the import does not set.
+    ColumnIgnored,
 }

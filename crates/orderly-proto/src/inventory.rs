@@ -1,6 +1,6 @@
 //! The inventory service, and the messages about reservations.
 
-use order_fsm::order::OrderStatus;
+use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::reservation::ReservationStatus;
 use order_places::Destination;
 use order_pricing::{Amounts, Quote, QuotedLine, Refunded, RefundedUnits};
@@ -24,6 +24,7 @@ service! {
     fn audit(Empty) -> Findings, 3600;
 
     fn put_sku(PutSku) -> SkuView, 10;
+    fn patch_sku(PatchSku) -> SkuView, 10;
     fn put_sale(PutSale) -> SkuView, 10;
     fn get_sku(SkuRef) -> SkuView, 5;
     fn list_skus(SkuFilter) -> SkuPage, 5;
@@ -73,7 +74,15 @@ messages! {
 
     /// An order as it stands. It is also what inventory reads from an event.
     #[derive(serde::Deserialize)]
-    struct Report { order_sn: OrderSn, member_id: MemberId, status: OrderStatus, refunded_lines: Refunded }
+    struct Report {
+        order_sn: OrderSn,
+        member_id: MemberId,
+        status: OrderStatus,
+        refunded_lines: Refunded,
+        close_reason: Option<OrderEvent>,
+        #[serde(default)]
+        reward_forfeited: bool,
+    }
 
     struct SettleBatch { items: Vec<Report> }
     struct SettleAnswer { failure: Option<Failure> }
@@ -91,6 +100,7 @@ messages! {
         quote: Option<Quote>,
         coupon: Option<CouponCode>,
         refunded_lines: Refunded,
+        reward_forfeited: bool,
     }
 
     struct Reservations { items: Vec<ReservationView> }
@@ -98,7 +108,14 @@ messages! {
 
 impl Report {
     pub fn never_placed(order_sn: OrderSn, member_id: MemberId) -> Self {
-        Self { order_sn, member_id, status: OrderStatus::Closed, refunded_lines: Refunded::default() }
+        Self {
+            order_sn,
+            member_id,
+            status: OrderStatus::Closed,
+            refunded_lines: Refunded::default(),
+            close_reason: None,
+            reward_forfeited: false,
+        }
     }
 }
 

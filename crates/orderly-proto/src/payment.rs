@@ -3,7 +3,7 @@
 use order_fsm::payment::PaymentStatus;
 use order_store::keys::Keyed;
 use order_store::payments::{Checkout, Payment};
-use order_types::{Currency, Day, Label, Money, OrderSn, PaymentId, RefundId, Text, Timestamp, Units};
+use order_types::{Count, Currency, Day, Label, Money, OrderSn, PaymentId, RefundId, Text, Timestamp, Units};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -16,9 +16,10 @@ service! {
     fn start_payment(StartPayment) -> PaymentView, 15;
     fn callback(Callback) -> CallbackReply, 10;
     fn refund_order(RefundOrder) -> RefundRef, 10;
-    fn refund_close(OrderRef) -> Changed, 10;
+    fn refund_close(RefundClose) -> Changed, 10;
     fn retry_refund(RefundRef) -> Changed, 10;
     fn settle_refund(SettleRefund) -> Changed, 10;
+    fn acknowledge_refund(RefundRef) -> Changed, 10;
     fn reconcile(Reconcile) -> Reconciliation, 600;
 }
 
@@ -68,8 +69,16 @@ messages! {
     struct Callback { channel: String, headers: Vec<Header>, body: Vec<u8> }
     struct CallbackReply { content_type: String, body: String }
 
-    struct RefundOrder { keyed: Keyed, order_sn: OrderSn, amount: Option<Money>, lines: Vec<Units>, restock: bool }
-    struct OrderRef { order_sn: OrderSn }
+    struct RefundOrder {
+        keyed: Keyed,
+        order_sn: OrderSn,
+        amount: Option<Money>,
+        lines: Vec<Units>,
+        restock: bool,
+        expected_version: Option<Count>,
+    }
+
+    struct RefundClose { order_sn: OrderSn, expected_version: Option<Count> }
     struct RefundRef { id: RefundId }
     struct SettleRefund { id: RefundId, reference: Label }
     struct Changed { changed: bool }
@@ -118,6 +127,10 @@ pub enum DifferenceKind {
     MissingAtProvider,
     AmountDiffers,
     StatusDiffers,
+    /// A refund whose money went out more than once.
+    PaidTwice,
+    /// The statement lists money that we lack, and the provider did not confirm it when asked. Nothing was recorded.
+    Unconfirmed,
     /// Another sale on the same account. It is left alone.
     NotOurs,
 }

@@ -61,17 +61,23 @@ messages! {
     struct AdjustPoints { keyed: Keyed, member_id: MemberId, adjustment: Adjustment }
 
     #[derive(Serialize, ToSchema)]
-    struct Balance { balance: i64 }
+    struct Balance {
+        balance: i64,
+        /// Rewards that were taken back after they had been spent. The member's next points repay them.
+        owed: i64,
+    }
 
     struct PointFilter { member_id: MemberId, paging: Paging }
 
     #[derive(Serialize, ToSchema, sqlx::FromRow)]
     struct PointEntry {
         id: String,
-        /// `adjusted`, `spent`, `given_back`, `rewarded` or `reward_taken_back`.
+        /// `adjusted`, `spent`, `given_back`, `rewarded`, `reward_taken_back` or `debt_repaid`.
         kind: String,
         delta: i64,
-        /// What was due beyond `delta`, had the balance allowed it.
+        /// The change in what the member owes.
+        owed: i64,
+        /// What was due beyond `delta`, and was let go.
         waived: i64,
         order_sn: Option<OrderSn>,
         /// Shown to staff only, as is `actor`.

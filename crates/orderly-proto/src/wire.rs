@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use order_fsm::order::OrderStatus;
+use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::payment::PaymentStatus;
 use order_fsm::reservation::ReservationStatus;
 use order_store::payments::CheckoutKind;
@@ -43,7 +43,8 @@ convert!(
     as String: |text| text.clone().into(), Self::try_from
 );
 convert!(
-    Code, OrderStatus, PaymentStatus, ReservationStatus, CheckoutKind, crate::payment::DifferenceKind
+    Code, OrderEvent, OrderStatus, PaymentStatus, ReservationStatus, CheckoutKind,
+    crate::payment::DifferenceKind, crate::catalogue::WarningCode
     as String: |name| serde_plain::to_string(name).expect("a unit variant is a plain string"),
     |name: String| serde_plain::from_str(&name).map_err(|error| Refusal::invalid(error.to_string()))
 );

@@ -10,7 +10,7 @@ use order_store::{Conn, Result, sql};
 use order_types::{OrderSn, Sku};
 use orderly_proto::common::Findings;
 
-use crate::reservations;
+use crate::reservations::{self, closed_codes};
 use crate::skus::{self, SkuRow};
 
 const PAGE: i64 = 500;
@@ -46,7 +46,7 @@ async fn stock(conn: &mut Conn, after: &str, findings: &mut Findings) -> Result<
     let adjusted = sql("SELECT sku, CAST(SUM(delta) AS SIGNED) FROM stock_adjustments WHERE sku IN (?) GROUP BY sku");
     let adjusted: HashMap<Sku, i64> = adjusted.list(&skus).all::<(Sku, i64)>(conn).await?.into_iter().collect();
     let held = sql(include_str!("audit_held.sql")).bind(Reserved.code()).bind(Reserved.code()).bind(Released.code());
-    let held: Vec<Held> = held.bind(Sold.code()).bind(Released.code()).list(&skus).all(conn).await?;
+    let held: Vec<Held> = held.bind(Sold.code()).list(closed_codes()).list(&skus).all(conn).await?;
     let held: HashMap<&str, &Held> = held.iter().map(|held| (held.sku.as_str(), held)).collect();
     for row @ SkuRow { sku, .. } in &page {
         let held = held.get(sku.as_str()).map(|&held| held.clone()).unwrap_or_default();
@@ -64,11 +64,11 @@ async fn stock(conn: &mut Conn, after: &str, findings: &mut Findings) -> Result<
 
 async fn coupons(conn: &mut Conn, after: &str, findings: &mut Findings) -> Result<Option<String>> {
     let query = "SELECT code, used, total_limit, per_member_limit, \
-                 (SELECT COUNT(*) FROM reservations WHERE coupon = code AND status <> ?), \
-                 (SELECT COUNT(*) FROM reservations WHERE coupon = code AND status <> ? \
+                 (SELECT COUNT(*) FROM reservations WHERE coupon = code AND status NOT IN (?)), \
+                 (SELECT COUNT(*) FROM reservations WHERE coupon = code AND status NOT IN (?) \
                   GROUP BY coupon_user ORDER BY 1 DESC LIMIT 1) \
                  FROM coupons WHERE code > ? ORDER BY code LIMIT ?";
-    let page = sql(query).bind(Released.code()).bind(Released.code()).bind(after).bind(PAGE);
+    let page = sql(query).list(closed_codes()).list(closed_codes()).bind(after).bind(PAGE);
     type Row = (String, i64, Option<i64>, Option<i64>, i64, Option<i64>);
     let mut page: Vec<Row> = page.all(conn).await?;
     for (code, used, total_limit, member_limit, held, most_by_one) in &page {
@@ -88,13 +88,17 @@ async fn balances(conn: &mut Conn, after: &str, findings: &mut Findings) -> Resu
     // Members come from both tables, so that neither can hide a row that the other lacks.
     let query = "SELECT m.member_id, \
                  (SELECT CAST(SUM(delta) AS SIGNED) FROM point_entries e WHERE e.member_id = m.member_id), \
-                 (SELECT balance FROM point_balances b WHERE b.member_id = m.member_id) \
+                 (SELECT balance FROM point_balances b WHERE b.member_id = m.member_id), \
+                 (SELECT CAST(SUM(owed) AS SIGNED) FROM point_entries e WHERE e.member_id = m.member_id), \
+                 (SELECT owed FROM point_balances b WHERE b.member_id = m.member_id) \
                  FROM ((SELECT member_id FROM point_balances WHERE member_id > ? ORDER BY 1 LIMIT ?) \
                  UNION (SELECT DISTINCT member_id FROM point_entries WHERE member_id > ? ORDER BY 1 LIMIT ?) \
                  ORDER BY 1 LIMIT ?) m ORDER BY 1";
     let page = sql(query).bind(after).bind(PAGE).bind(after).bind(PAGE).bind(PAGE);
-    let mut page: Vec<(String, Option<i64>, Option<i64>)> = page.all(conn).await?;
-    for (member, entered, balance) in &page {
+    type Row = (String, Option<i64>, Option<i64>, Option<i64>, Option<i64>);
+    let mut page: Vec<Row> = page.all(conn).await?;
+    for (member, entered, balance, entered_debt, owed) in &page {
+        findings.expect("points_owed", member, entered_debt.unwrap_or(0), owed.unwrap_or(0));
         findings.expect("points_balance", member, entered.unwrap_or(0), balance.unwrap_or(0));
     }
     findings.count("balances", page.len());
@@ -103,8 +107,8 @@ async fn balances(conn: &mut Conn, after: &str, findings: &mut Findings) -> Resu
 
 async fn points_of_orders(conn: &mut Conn, from: &str, findings: &mut Findings) -> Result<Option<String>> {
     let page = reservations::list(conn, from, PAGE).await?;
-    let entered =
-        "SELECT order_sn, CAST(SUM(delta + waived) AS SIGNED) FROM point_entries WHERE order_sn IN (?) GROUP BY 1";
+    let entered = "SELECT order_sn, CAST(SUM(delta + waived - owed) AS SIGNED) FROM point_entries \
+                   WHERE order_sn IN (?) GROUP BY 1";
     let entered = sql(entered).list(page.iter().map(|row| &row.order_sn).collect::<Vec<_>>());
     let entered: HashMap<OrderSn, i64> = entered.all::<(OrderSn, i64)>(conn).await?.into_iter().collect();
     for reservation in &page {

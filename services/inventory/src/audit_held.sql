@@ -4,10 +4,10 @@ SELECT
     CAST(SUM(IF(status = ?, quantity, 0)) AS SIGNED) AS reserved,
     CAST(SUM(CASE status WHEN ? THEN 0 WHEN ? THEN refunded - restocked ELSE quantity - restocked END) AS SIGNED) AS sold,
     CAST(SUM(IF(status = ?, quantity - refunded, 0)) AS SIGNED) AS unshipped,
-    CAST(SUM(IF(in_sale AND status <> ?, quantity, 0)) AS SIGNED) AS sale_taken
+    CAST(SUM(IF(in_sale AND status NOT IN (?), quantity - refunded, 0)) AS SIGNED) AS sale_taken
 FROM (
     SELECT
-        l.sku, l.quantity, r.status, l.sale = s.sale_starts_at AS in_sale,
+        l.sku, l.quantity, r.status, l.sale = s.sale_id AS in_sale,
         COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.refunded')) AS SIGNED), 0) AS refunded,
         COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.restocked')) AS SIGNED), 0) AS restocked
     FROM skus s

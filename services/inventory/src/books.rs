@@ -61,8 +61,8 @@ impl Books {
             sku.sold += now.sold - was.sold;
             sku.unshipped += now.unshipped - was.unshipped;
             self.has_sales |= (now.sold, now.unshipped) != (was.sold, was.unshipped);
-            if line.sale.is_some() && line.sale == sku.sale_starts_at {
-                sku.sale_taken += now.ordered - was.ordered;
+            if line.sale.is_some() && line.sale == sku.sale_id {
+                sku.sale_taken += now.counted - was.counted;
                 self.has_sales = true;
             }
             self.changed_skus.insert(line.sku.clone());

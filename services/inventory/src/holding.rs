@@ -23,27 +23,31 @@ pub struct HeldUnits {
     pub sold: i64,
     pub unshipped: i64,
     /// Units that count against purchase limits and a sale's quantity.
-    pub ordered: i64,
+    pub counted: i64,
 }
 
 impl Holding {
-    pub fn of(status: ReservationStatus, quote: &Quote, refunded: &Refunded) -> Self {
-        let mut holding = Self { coupon_uses: (status != Released).into(), ..Self::default() };
+    pub fn of(status: ReservationStatus, quote: &Quote, refunded: &Refunded, reward_forfeited: bool) -> Self {
+        let is_open = !ReservationStatus::CLOSED.contains(&status);
+        let mut holding = Self { coupon_uses: is_open.into(), ..Self::default() };
         for line in &quote.lines {
-            let (ordered, RefundedUnits { refunded, restocked }) = (line.quantity, refunded.of(&line.sku));
-            let (none, sold) = (HeldUnits::default(), ordered - restocked);
+            let RefundedUnits { refunded, restocked } = refunded.of(&line.sku);
+            let kept = line.quantity - refunded;
+            let sold = line.quantity - restocked;
+            let none = HeldUnits::default();
             holding.lines.push(match status {
-                Reserved => HeldUnits { reserved: ordered, ordered, ..none },
-                Sold => HeldUnits { sold, unshipped: ordered - refunded, ordered, ..none },
-                Shipped | Completed => HeldUnits { sold, ordered, ..none },
+                Reserved => HeldUnits { reserved: line.quantity, counted: kept, ..none },
+                Sold => HeldUnits { sold, unshipped: kept, counted: kept, ..none },
+                Shipped | Completed => HeldUnits { sold, counted: kept, ..none },
+                Returned => HeldUnits { sold, ..none },
                 // Units refunded without a restock are gone, even though the order is.
                 Released => HeldUnits { sold: refunded - restocked, ..none },
             });
-            if status != Released {
-                holding.points_spent += line.points - portion(line.points, refunded, ordered);
+            if is_open {
+                holding.points_spent += line.points - portion(line.points, refunded, line.quantity);
             }
-            if status == Completed {
-                holding.points_earned += line.reward_points * (ordered - refunded);
+            if status == Completed && !reward_forfeited {
+                holding.points_earned += line.reward_points * kept;
             }
         }
         holding

@@ -2,72 +2,138 @@
 
 use std::collections::HashMap;
 
-use order_store::{Cause, Result, Tx, insert, update_each};
-use order_types::Sku;
+use order_store::{Cause, Result, Tx, insert, sql, update_each};
 use order_types::normalize::lookalike_key;
-use orderly_proto::catalogue::{ImportRow, ImportSkus, Imported, SkuView};
+use order_types::{Count, Sku};
+use orderly_proto::catalogue::{ImportRow, ImportSkus, ImportWarning, Imported, SkuView, WarningCode};
 
 use crate::skus::{self, SkuRow};
 
+const CHUNK: usize = 1000;
+
 pub async fn run(tx: &mut Tx, ImportSkus { rows, dry_run }: &ImportSkus, cause: &Cause) -> Result<Imported> {
-    let (mut items, mut new, mut changed) = (Vec::with_capacity(rows.len()), Vec::new(), Vec::new());
-    for chunk in rows.chunks(1000) {
-        let query =
-            skus::select().push(" FORCE INDEX (PRIMARY) WHERE sku IN (?)").list(chunk.iter().map(|row| &row.sku));
-        let mut stored: HashMap<Sku, SkuRow> =
-            query.all::<SkuRow>(tx).await?.into_iter().map(|row| (row.sku.clone(), row)).collect();
+    let mut items = Vec::with_capacity(rows.len());
+    let mut new = Vec::new();
+    let mut changed = Vec::new();
+    let mut warnings = Vec::new();
+    for chunk in rows.chunks(CHUNK) {
+        let query = skus::select().push(" FORCE INDEX (PRIMARY) WHERE sku IN (?)");
+        let stored: Vec<SkuRow> = query.list(chunk.iter().map(|row| &row.sku)).all(tx).await?;
+        let mut stored: HashMap<Sku, SkuRow> = stored.into_iter().map(|row| (row.sku.clone(), row)).collect();
         for row in chunk {
-            let view = stored.remove(&row.sku).map(SkuView::from);
-            match &view {
-                None => new.push(row),
-                Some(old) if (old.name.as_str(), old.price) != (row.name.as_str(), row.price) => changed.push(row),
-                Some(_) => {}
+            let Some(old) = stored.remove(&row.sku).map(SkuView::from) else {
+                new.push(row);
+                items.push(fresh(row));
+                continue;
+            };
+            warnings.extend(ignored_stock(row, &old));
+            let is_changed = (old.name.as_str(), old.price) != (row.name.as_str(), row.price);
+            if is_changed {
+                changed.push(row);
             }
-            items.push(SkuView { name: row.name.to_string(), price: row.price, ..view.unwrap_or_else(|| fresh(row)) });
+            let version = old.version + i64::from(is_changed);
+            items.push(SkuView { name: row.name.to_string(), price: row.price, version, ..old });
         }
     }
-    let imported = Imported { created: new.len() as i64, updated: (rows.len() - new.len()) as i64, items };
-    if *dry_run {
-        return Ok(imported);
+    warnings.extend(similar_skus(tx, &new).await?);
+    warnings.sort_by_key(|warning| warning.row);
+    let created = new.len() as i64;
+    if !dry_run {
+        let summary = format!("{created} created, {} changed", changed.len());
+        create(tx, new, cause).await?;
+        // Orders wait for these locks, so they are taken last, and only on rows that differ.
+        reprice(tx, changed).await?;
+        tx.note_action(cause, "import_skus", &summary).await?;
     }
+    Ok(Imported { created, updated: rows.len() as i64 - created, items, warnings })
+}
 
+fn ignored_stock(row: &ImportRow, old: &SkuView) -> Option<ImportWarning> {
+    let stock = row.stock?.get();
+    (stock > 0 || old.available > 0).then(|| ImportWarning {
+        row: row.row,
+        column: "stock".into(),
+        code: WarningCode::StockIgnored,
+        detail: format!(
+            "`{}` exists, so its stock of {stock} is not applied and {} stay available; adjust or count it instead",
+            row.sku, old.available
+        ),
+    })
+}
+
+/// Warns of each new SKU that looks like a stored one, or like an earlier one in the file.
+async fn similar_skus(tx: &mut Tx, new: &[&ImportRow]) -> Result<Vec<ImportWarning>> {
+    let mut first_with_key: HashMap<String, Sku> = HashMap::new();
+    let mut warnings = Vec::new();
+    for chunk in new.chunks(CHUNK) {
+        let keys: Vec<String> = chunk.iter().map(|row| lookalike_key(row.sku.as_str())).collect();
+        let stored = sql("SELECT lookalike_key, sku FROM skus FORCE INDEX (by_lookalike) WHERE lookalike_key IN (?)");
+        first_with_key.extend(stored.list(&keys).all::<(String, Sku)>(tx).await?);
+        for (row, key) in chunk.iter().zip(keys) {
+            let first = first_with_key.entry(key).or_insert_with(|| row.sku.clone());
+            if *first != row.sku {
+                let detail = format!("`{}` is a new SKU, apart from `{first}`, which looks like it", row.sku);
+                warnings.push(ImportWarning {
+                    row: row.row,
+                    column: "sku".into(),
+                    code: WarningCode::SimilarSku,
+                    detail,
+                });
+            }
+        }
+    }
+    Ok(warnings)
+}
+
+fn stock(row: &ImportRow) -> i64 {
+    row.stock.map_or(0, Count::get)
+}
+
+async fn create(tx: &mut Tx, mut new: Vec<&ImportRow>, cause: &Cause) -> Result<()> {
     let now = tx.now();
     insert(
         tx,
         "INSERT INTO skus (sku, name, price, available, created_at, lookalike_key) VALUES ?",
         &new,
         |sql, row| {
-            let sql = sql.bind(&row.sku).bind(&row.name).bind(row.price).bind(row.stock.get());
+            let sql = sql.bind(&row.sku).bind(&row.name).bind(row.price).bind(stock(row));
             sql.bind(now).bind(lookalike_key(row.sku.as_str()))
         },
     )
     .await?;
-    new.retain(|row| row.stock.get() > 0);
+    new.retain(|row| stock(row) > 0);
     insert(tx, "INSERT INTO stock_adjustments (sku, delta, reason, actor, created_at) VALUES ?", &new, |sql, row| {
-        sql.bind(&row.sku).bind(row.stock.get()).bind("import").bind(&cause.actor).bind(now)
+        sql.bind(&row.sku).bind(stock(row)).bind("import").bind(&cause.actor).bind(now)
     })
-    .await?;
-    // Orders wait for these locks, so they are taken last, only on rows that differ, and in the orders' own order.
+    .await
+}
+
+/// Locks in the same order as placements do.
+async fn reprice(tx: &mut Tx, mut changed: Vec<&ImportRow>) -> Result<()> {
     changed.sort_by_key(|row| &row.sku);
-    update_each(tx, ("skus", "sku", ["name", "price"]), &changed, |row| (&row.sku, [&row.name, &row.price])).await?;
-    tx.note_action(cause, "import_skus", &format!("{} created, {} changed", imported.created, changed.len())).await?;
-    Ok(imported)
+    for chunk in changed.chunks(CHUNK) {
+        update_each(tx, ("skus", "sku", ["name", "price"]), chunk, |row| (&row.sku, [&row.name, &row.price])).await?;
+        let raise = sql("UPDATE skus FORCE INDEX (PRIMARY) SET version = version + 1 WHERE sku IN (?)");
+        raise.list(chunk.iter().map(|row| &row.sku)).run(tx).await?;
+    }
+    Ok(())
 }
 
 fn fresh(row: &ImportRow) -> SkuView {
     SkuView {
         sku: row.sku.clone(),
-        name: String::new(),
+        name: row.name.to_string(),
         price: row.price,
         on_sale: true,
         reward_points: 0,
         pay_within_seconds: None,
         limit_per_member: None,
-        available: row.stock.get(),
+        available: stock(row),
         reserved: 0,
         sold: 0,
         unshipped: 0,
         shortfall: 0,
         sale: None,
+        version: 0,
     }
 }

@@ -9,6 +9,7 @@ mod import;
 mod points;
 mod reservations;
 mod reserve;
+mod sales;
 mod service;
 mod settle;
 mod shipping;

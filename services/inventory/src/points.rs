@@ -15,6 +15,7 @@ pub enum EntryKind {
     GivenBack,
     Rewarded,
     RewardTakenBack,
+    DebtRepaid,
 }
 
 impl EntryKind {
@@ -25,6 +26,7 @@ impl EntryKind {
             Self::GivenBack => "given_back",
             Self::Rewarded => "rewarded",
             Self::RewardTakenBack => "reward_taken_back",
+            Self::DebtRepaid => "debt_repaid",
         }
     }
 }
@@ -33,15 +35,39 @@ struct Entry {
     member_id: MemberId,
     kind: EntryKind,
     delta: i64,
+    /// The change in what the member owes.
+    owed: i64,
     waived: i64,
     order_sn: Option<OrderSn>,
     reason: Option<Text>,
     actor: Option<String>,
 }
 
+impl Entry {
+    fn new(member_id: &MemberId, kind: EntryKind, delta: i64) -> Self {
+        Self {
+            member_id: member_id.clone(),
+            kind,
+            delta,
+            owed: 0,
+            waived: 0,
+            order_sn: None,
+            reason: None,
+            actor: None,
+        }
+    }
+}
+
+/// At most one of the two is above zero.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    balance: i64,
+    owed: i64,
+}
+
 /// Some members' balances, and the entries to write for them.
 pub struct Wallets {
-    balances: BTreeMap<MemberId, i64>,
+    accounts: BTreeMap<MemberId, Account>,
     entries: Vec<Entry>,
 }
 
@@ -54,44 +80,63 @@ pub async fn open_accounts(tx: &mut Tx, members: &BTreeSet<&MemberId>) -> Result
 
 impl Wallets {
     pub async fn read(conn: &mut Conn, members: &BTreeSet<&MemberId>, lock: bool) -> Result<Self> {
-        let query = sql("SELECT member_id, balance FROM point_balances FORCE INDEX (PRIMARY) WHERE member_id IN (?)");
-        let found =
-            query.list(members).push(if lock { " FOR UPDATE" } else { "" }).all::<(MemberId, i64)>(conn).await?;
-        Ok(Self { balances: found.into_iter().collect(), entries: Vec::new() })
+        let query = "SELECT member_id, balance, owed FROM point_balances FORCE INDEX (PRIMARY) WHERE member_id IN (?)";
+        let query = sql(query).list(members).push(if lock { " FOR UPDATE" } else { "" });
+        let found: Vec<(MemberId, i64, i64)> = query.all(conn).await?;
+        let accounts = found.into_iter().map(|(member, balance, owed)| (member, Account { balance, owed }));
+        Ok(Self { accounts: accounts.collect(), entries: Vec::new() })
+    }
+
+    fn account(&self, member: &MemberId) -> Account {
+        self.accounts.get(member).copied().unwrap_or_default()
     }
 
     pub fn balance(&self, member: &MemberId) -> i64 {
-        self.balances.get(member).copied().unwrap_or(0)
+        self.account(member).balance
     }
 
-    /// Moves as much of `due` as the balance allows. A reward that was already spent is not turned into a debt.
+    /// What the balance cannot cover becomes a debt. Only a credit past the largest balance is let go.
     pub fn post(&mut self, reservation: &Reservation, kind: EntryKind, due: i64) {
-        if due != 0 {
-            let (member_id, order_sn) = (reservation.member_id.clone(), Some(reservation.order_sn.clone()));
-            let balance = self.balance(&member_id);
-            let delta = (balance + due).clamp(0, Count::MAX) - balance;
-            self.enter(Entry { member_id, kind, delta, waived: due - delta, order_sn, reason: None, actor: None });
+        if due == 0 {
+            return;
         }
+        let balance = self.balance(&reservation.member_id);
+        let delta = (balance + due).clamp(0, Count::MAX) - balance;
+        let unmoved = due - delta;
+        self.enter(Entry {
+            owed: (-unmoved).max(0),
+            waived: unmoved.max(0),
+            order_sn: Some(reservation.order_sn.clone()),
+            ..Entry::new(&reservation.member_id, kind, delta)
+        });
     }
 
+    /// Any credit goes first to what the member owes.
     fn enter(&mut self, entry: Entry) {
-        *self.balances.entry(entry.member_id.clone()).or_default() += entry.delta;
+        let account = self.accounts.entry(entry.member_id.clone()).or_default();
+        account.balance += entry.delta;
+        account.owed += entry.owed;
+        let repaid = account.balance.min(account.owed);
+        let repayment = Entry { owed: -repaid, ..Entry::new(&entry.member_id, EntryKind::DebtRepaid, -repaid) };
         self.entries.push(entry);
+        if repaid > 0 {
+            self.enter(repayment);
+        }
     }
 
     pub async fn save(self, tx: &mut Tx) -> Result<()> {
         let changed: BTreeSet<_> = self.entries.iter().map(|entry| &entry.member_id).collect();
-        let changed: Vec<_> = self.balances.iter().filter(|(member, _)| changed.contains(member)).collect();
-        update_each(tx, ("point_balances", "member_id", ["balance"]), &changed, |(member, balance)| {
-            (*member, [*balance])
+        let changed: Vec<_> = self.accounts.iter().filter(|(member, _)| changed.contains(member)).collect();
+        update_each(tx, ("point_balances", "member_id", ["balance", "owed"]), &changed, |(member, account)| {
+            (*member, [&account.balance, &account.owed])
         })
         .await?;
         let now = tx.now();
         let statement = "INSERT INTO point_entries \
-                         (member_id, kind, delta, waived, order_sn, reason, actor, created_at) VALUES ?";
+                         (member_id, kind, delta, owed, waived, order_sn, reason, actor, created_at) VALUES ?";
         insert(tx, statement, &self.entries, |row, entry| {
-            let row = row.bind(&entry.member_id).bind(entry.kind.name()).bind(entry.delta).bind(entry.waived);
-            row.bind(&entry.order_sn).bind(&entry.reason).bind(&entry.actor).bind(now)
+            let row = row.bind(&entry.member_id).bind(entry.kind.name()).bind(entry.delta).bind(entry.owed);
+            row.bind(entry.waived).bind(&entry.order_sn).bind(&entry.reason).bind(&entry.actor).bind(now)
         })
         .await
     }
@@ -112,19 +157,20 @@ pub async fn adjust(tx: &mut Tx, request: &AdjustPoints, cause: &Cause) -> Resul
         if balance + delta > Count::MAX {
             return Err(Refusal::invalid(format!("delta: the balance would pass {}", Count::MAX)).into());
         }
-        let (member_id, reason, actor) = (member_id.clone(), adjustment.reason.clone(), Some(cause.actor.clone()));
-        wallets.enter(Entry { member_id, kind: EntryKind::Adjusted, delta, waived: 0, order_sn: None, reason, actor });
+        let entry = Entry::new(member_id, EntryKind::Adjusted, delta);
+        wallets.enter(Entry { reason: adjustment.reason.clone(), actor: Some(cause.actor.clone()), ..entry });
         wallets.save(tx).await?;
     }
     balance(tx, member_id).await
 }
 
 pub async fn balance(conn: &mut Conn, member: &MemberId) -> Result<Balance> {
-    Ok(Balance { balance: Wallets::read(conn, &BTreeSet::from([member]), false).await?.balance(member) })
+    let Account { balance, owed } = Wallets::read(conn, &BTreeSet::from([member]), false).await?.account(member);
+    Ok(Balance { balance, owed })
 }
 
 pub async fn ledger(conn: &mut Conn, PointFilter { member_id, paging }: &PointFilter) -> Result<PointPage> {
-    let query = "SELECT CAST(id AS CHAR) AS id, kind, delta, waived, order_sn, reason, actor, created_at \
+    let query = "SELECT CAST(id AS CHAR) AS id, kind, delta, owed, waived, order_sn, reason, actor, created_at \
                  FROM point_entries e WHERE member_id = ?";
     let position = |entry: &PointEntry| Cursor { at: entry.created_at, id: entry.id.clone() };
     sql(query).bind(member_id).page(conn, paging, ("created_at", "e.id", Direction::NewestFirst), position).await

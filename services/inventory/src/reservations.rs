@@ -24,6 +24,7 @@ pub struct Reservation {
     pub coupon: Option<CouponCode>,
     #[sqlx(json)]
     pub refunded_lines: Refunded,
+    pub reward_forfeited: bool,
 }
 
 versioned!(Reservation, ReservationStatus, "reservations", order_sn);
@@ -39,18 +40,35 @@ impl Reservation {
             quote: quote.map(Json),
             coupon,
             refunded_lines: Refunded::default(),
+            reward_forfeited: false,
         }
     }
 
     pub fn holding(&self) -> Holding {
-        self.quote.as_ref().map(|quote| Holding::of(self.status, quote, &self.refunded_lines)).unwrap_or_default()
+        let Some(quote) = &self.quote else { return Holding::default() };
+        Holding::of(self.status, quote, &self.refunded_lines, self.reward_forfeited)
     }
 }
 
 impl From<Reservation> for ReservationView {
-    fn from(Reservation { order_sn, member_id, status, quote, coupon, refunded_lines, .. }: Reservation) -> Self {
-        Self { order_sn, member_id, status, quote: quote.map(|json| json.0), coupon, refunded_lines }
+    fn from(row: Reservation) -> Self {
+        let Reservation { order_sn, member_id, status, quote, coupon, refunded_lines, reward_forfeited, .. } = row;
+        Self { order_sn, member_id, status, quote: quote.map(|json| json.0), coupon, refunded_lines, reward_forfeited }
     }
+}
+
+pub fn closed_codes() -> [u8; 2] {
+    ReservationStatus::CLOSED.map(Status::code)
+}
+
+/// Begins a query for the units that count against limits, after the given columns of the lines `l`.
+/// Those are the units in orders that are not closed, less the refunded ones.
+pub fn select_counted_units(columns: &'static str) -> Sql {
+    let units = "CAST(COALESCE(SUM(l.quantity - COALESCE(CAST(JSON_EXTRACT(r.refunded_lines, \
+                 CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.refunded')) AS SIGNED), 0)), 0) AS SIGNED) \
+                 FROM reservation_lines l STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn \
+                 WHERE r.status NOT IN (?)";
+    sql("SELECT ").push(columns).push(units).list(closed_codes())
 }
 
 pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn]) -> Result<HashMap<OrderSn, Reservation>> {

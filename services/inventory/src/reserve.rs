@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use order_fsm::Status;
 use order_fsm::reservation::ReservationStatus;
 use order_pricing::{CartLine, Quote, ShippingRates, price};
 use order_store::{Result, Tx, sql};
@@ -15,7 +14,7 @@ use crate::holding::Holding;
 use crate::reservations::{self, Reservation};
 use crate::{coupons, shipping};
 
-/// Units in a member's open orders, with the start of the sale that priced them.
+/// Units in a member's open orders, with the id of the sale that priced them.
 type Bought = (Option<Timestamp>, i64);
 
 /// Everything that decides a batch of carts, so that deciding needs no I/O.
@@ -83,13 +82,11 @@ impl Desk {
         }
         let books = Books::open(tx, wanted, lock).await?;
         let members: BTreeSet<_> = carts.iter().map(|cart| &cart.member_id).collect();
-        let released = ReservationStatus::Released.code();
 
         let limited = books.skus.values().filter(|row| row.limit_per_member.or(row.sale_limit_per_member).is_some());
-        let query = "SELECT l.sku, l.member_id, l.sale, CAST(SUM(l.quantity) AS SIGNED) \
-                     FROM reservation_lines l STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn \
-                     WHERE l.sku IN (?) AND l.member_id IN (?) AND r.status <> ? GROUP BY 1, 2, 3";
-        let query = sql(query).list(limited.map(|row| &row.sku).collect::<Vec<_>>()).list(&members).bind(released);
+        let query = reservations::select_counted_units("l.sku, l.member_id, l.sale, ");
+        let query = query.push(" AND l.sku IN (?) AND l.member_id IN (?) GROUP BY 1, 2, 3");
+        let query = query.list(limited.map(|row| &row.sku).collect::<Vec<_>>()).list(&members);
         let mut bought: HashMap<_, Vec<_>> = HashMap::new();
         for (sku, member, sale, units) in query.all::<(Sku, MemberId, Option<Timestamp>, i64)>(tx).await? {
             bought.entry((sku, member)).or_default().push((sale, units));
@@ -97,9 +94,9 @@ impl Desk {
 
         let limited = books.coupons.values().filter(|coupon| coupon.per_member_limit.is_some());
         let query = "SELECT coupon, coupon_user, COUNT(*) FROM reservations FORCE INDEX (by_coupon) \
-                     WHERE coupon IN (?) AND coupon_user IN (?) AND status <> ? GROUP BY 1, 2";
-        let query = sql(query).list(limited.map(|row| &row.code).collect::<Vec<_>>()).list(&members).bind(released);
-        let uses = query.all::<(CouponCode, MemberId, i64)>(tx).await?;
+                     WHERE coupon IN (?) AND coupon_user IN (?) AND status NOT IN (?) GROUP BY 1, 2";
+        let query = sql(query).list(limited.map(|row| &row.code).collect::<Vec<_>>()).list(&members);
+        let uses = query.list(reservations::closed_codes()).all::<(CouponCode, MemberId, i64)>(tx).await?;
         let coupon_uses = uses.into_iter().map(|(code, member, uses)| ((code, member), uses)).collect();
         Ok(Self { books, rates, coupon_codes, bought, coupon_uses, point_value, now: tx.now() })
     }
@@ -119,7 +116,7 @@ impl Desk {
         }
         let lines = offers.iter().map(|(offer, quantity)| {
             let bought = self.bought.get(&(offer.sku.clone(), member.clone())).map_or(&[][..], Vec::as_slice);
-            let in_sale = bought.iter().filter(|(sale, _)| *sale == offer.sale.as_ref().map(|sale| sale.starts_at));
+            let in_sale = bought.iter().filter(|(sale, _)| *sale == offer.sale.as_ref().map(|sale| sale.id));
             let (bought, bought_in_sale) = (bought.iter().map(|held| held.1).sum(), in_sale.map(|held| held.1).sum());
             CartLine { offer, quantity: *quantity, bought, bought_in_sale }
         });

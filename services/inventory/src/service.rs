@@ -9,7 +9,7 @@ use orderly_proto::common::{ActionPage, Empty, Findings};
 use orderly_proto::inventory::*;
 use orderly_proto::promotions::*;
 
-use crate::{audit, coupons, import, points, reservations, reserve, settle, shipping, skus, stock};
+use crate::{audit, coupons, import, points, reservations, reserve, sales, settle, shipping, skus, stock};
 
 pub struct Service {
     pub db: Db,
@@ -50,8 +50,12 @@ impl Inventory for Service {
         self.db.transact(|tx| skus::put(tx, &put, &cause).boxed()).await
     }
 
+    async fn patch_sku(&self, patch: PatchSku, cause: Cause) -> Result<SkuView> {
+        self.db.transact(|tx| skus::patch(tx, &patch, &cause).boxed()).await
+    }
+
     async fn put_sale(&self, put: PutSale, cause: Cause) -> Result<SkuView> {
-        self.db.transact(|tx| skus::put_sale(tx, &put, &cause).boxed()).await
+        self.db.transact(|tx| sales::put(tx, &put, &cause).boxed()).await
     }
 
     async fn get_sku(&self, wanted: SkuRef, _: Cause) -> Result<SkuView> {

@@ -51,8 +51,8 @@ async fn settle_in(tx: &mut Tx, reports: &[Report]) -> Result<Vec<Result<()>>> {
 
 /// The reservation after a report, or `None` if the report is old news.
 fn after(current: Option<&Reservation>, report: &Report) -> Result<Option<Reservation>> {
-    let Report { order_sn, member_id, status, refunded_lines } = report;
-    let Some(event) = ReservationEvent::implied_by(*status) else { return Ok(None) };
+    let Report { order_sn, member_id, status, refunded_lines, close_reason, reward_forfeited } = report;
+    let Some(event) = ReservationEvent::implied_by(*status, *close_reason) else { return Ok(None) };
     let Some(current) = current else {
         return match event {
             ReservationEvent::Release => Ok(Some(Reservation::new(order_sn, member_id, None, None))),
@@ -69,17 +69,24 @@ fn after(current: Option<&Reservation>, report: &Report) -> Result<Option<Reserv
     let mut next = current.clone();
     next.status = current.status.on(event).map_or(current.status, |transition| transition.to);
     next.refunded_lines.merge(refunded_lines);
-    Ok((next.status != current.status || next.refunded_lines != current.refunded_lines).then_some(next))
+    next.reward_forfeited |= reward_forfeited;
+    let is_news = next.status != current.status
+        || next.refunded_lines != current.refunded_lines
+        || next.reward_forfeited != current.reward_forfeited;
+    Ok(is_news.then_some(next))
 }
 
 fn change(stored: &Reservation, next: &Reservation) -> Result<Change<Reservation>> {
     let edge = ReservationStatus::EDGES.iter().find(|edge| edge.to == next.status && next.status != stored.status);
-    let change = match edge {
+    let mut change = match edge {
         Some(edge) => Change::event(stored.clone(), edge.event)?,
         None => Change::edit(stored.clone(), "refund_lines"),
     };
-    Ok(match next.refunded_lines == stored.refunded_lines {
-        true => change,
-        false => change.set("refunded_lines", Json(next.refunded_lines.clone())),
-    })
+    if next.refunded_lines != stored.refunded_lines {
+        change = change.set("refunded_lines", Json(next.refunded_lines.clone()));
+    }
+    if next.reward_forfeited != stored.reward_forfeited {
+        change = change.set("reward_forfeited", next.reward_forfeited);
+    }
+    Ok(change)
 }

@@ -1,12 +1,10 @@
-//! The catalogue: SKUs and their sales.
+//! The catalogue: SKUs and their terms.
 
-use order_fsm::Status;
-use order_fsm::reservation::ReservationStatus;
 use order_pricing::{Offer, Sale};
-use order_store::{Cause, Conn, Direction, Result, Sql, Tx, sql};
+use order_store::{Cause, Conn, Direction, Error, Result, Sql, Tx, sql};
 use order_types::normalize::lookalike_key;
-use order_types::{Count, Cursor, Money, Refusal, Seconds, Sku, Timestamp};
-use orderly_proto::catalogue::{PutSale, PutSku, SaleView, SkuFilter, SkuPage, SkuView};
+use order_types::{Code, Count, Cursor, Money, Refusal, Seconds, Sku, Timestamp};
+use orderly_proto::catalogue::{PatchSku, PutSku, SaleView, SkuFilter, SkuPage, SkuView};
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct SkuRow {
@@ -22,8 +20,11 @@ pub struct SkuRow {
     pub sold: i64,
     pub unshipped: i64,
     pub shortfall: i64,
-    pub sale_price: Option<Money>,
+    pub version: i64,
+    /// These stay after a sale is removed, as does `sale_taken`, so that putting it back does not sell its units twice.
+    pub sale_id: Option<Timestamp>,
     pub sale_starts_at: Option<Timestamp>,
+    pub sale_price: Option<Money>,
     pub sale_ends_at: Option<Timestamp>,
     pub sale_quantity: Option<i64>,
     pub sale_limit_per_member: Option<i64>,
@@ -40,8 +41,9 @@ impl SkuRow {
         Offer { sku, name, price, on_sale, available, reward_points, limit_per_member, pay_within_seconds, sale }
     }
 
-    fn sale(&self) -> Option<Sale> {
+    pub fn sale(&self) -> Option<Sale> {
         Some(Sale {
+            id: self.sale_id?,
             price: self.sale_price?,
             starts_at: self.sale_starts_at?,
             ends_at: self.sale_ends_at?,
@@ -55,14 +57,8 @@ impl SkuRow {
 impl From<SkuRow> for SkuView {
     fn from(row: SkuRow) -> Self {
         let running = row.offer().running_sale(row.now).is_some();
-        let sale = row.sale().map(|Sale { price, starts_at, ends_at, quantity, limit_per_member, taken }| SaleView {
-            price,
-            starts_at,
-            ends_at,
-            quantity,
-            limit_per_member,
-            taken,
-            running,
+        let sale = row.sale().map(|Sale { price, starts_at, ends_at, quantity, limit_per_member, taken, .. }| {
+            SaleView { price, starts_at, ends_at, quantity, limit_per_member, taken, running }
         });
         Self {
             sku: row.sku,
@@ -78,6 +74,7 @@ impl From<SkuRow> for SkuView {
             unshipped: row.unshipped,
             shortfall: row.shortfall,
             sale,
+            version: row.version,
         }
     }
 }
@@ -104,36 +101,36 @@ pub async fn list(conn: &mut Conn, filter: &SkuFilter) -> Result<SkuPage> {
 }
 
 /// Stock is not among the columns, so an edit cannot erase a sale.
-pub async fn put(tx: &mut Tx, PutSku { sku, terms }: &PutSku, cause: &Cause) -> Result<SkuView> {
-    let statement = "INSERT INTO skus (sku, name, price, reward_points, pay_within_seconds, limit_per_member, on_sale, \
-                     created_at, lookalike_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) AS new ON DUPLICATE KEY UPDATE name = new.name, \
-                     price = new.price, reward_points = new.reward_points, pay_within_seconds = new.pay_within_seconds, \
-                     limit_per_member = new.limit_per_member";
-    let row = sql(statement).bind(sku).bind(&terms.name).bind(terms.price);
+pub async fn put(tx: &mut Tx, PutSku { sku, terms, only_if_new }: &PutSku, cause: &Cause) -> Result<SkuView> {
+    let insert = "INSERT INTO skus (sku, name, price, reward_points, pay_within_seconds, limit_per_member, on_sale, \
+                  created_at, lookalike_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let replace = " AS new ON DUPLICATE KEY UPDATE name = new.name, price = new.price, \
+                   reward_points = new.reward_points, pay_within_seconds = new.pay_within_seconds, \
+                   limit_per_member = new.limit_per_member, version = skus.version + 1";
+    let row = sql(insert).bind(sku).bind(&terms.name).bind(terms.price);
     let row = row.bind(terms.reward_points.map_or(0, Count::get)).bind(terms.pay_within_seconds.map(Seconds::get));
-    let row = row.bind(terms.limit_per_member.map(Count::get)).bind(terms.on_sale.unwrap_or(true)).bind(tx.now());
-    row.bind(lookalike_key(sku.as_str())).filter(", on_sale = ?", terms.on_sale).run(tx).await?;
+    let row = row.bind(terms.limit_per_member.map(Count::get)).bind(terms.on_sale.unwrap_or(true));
+    let row = row.bind(tx.now()).bind(lookalike_key(sku.as_str()));
+    let statement = if *only_if_new { row } else { row.push(replace).filter(", on_sale = ?", terms.on_sale) };
+    match statement.run(tx).await {
+        Err(Error::Duplicate) => return Err(Code::AlreadyExists.because(format!("SKU `{sku}` exists")).into()),
+        outcome => outcome?,
+    };
     tx.note_action(cause, "put_sku", sku.as_str()).await?;
     view(tx, sku).await
 }
 
-pub async fn put_sale(tx: &mut Tx, PutSale { sku, terms }: &PutSale, cause: &Cause) -> Result<SkuView> {
-    let terms = terms.as_ref();
-    if terms.is_some_and(|terms| terms.ends_at <= terms.starts_at) {
-        return Err(Refusal::invalid("ends_at: must be after starts_at").into());
-    }
-    lock(tx, sku).await?;
-    let starts_at = terms.map(|terms| terms.starts_at);
-    // Counted afresh, so that removing a sale and putting it back does not sell its units twice.
-    let taken = "SELECT CAST(COALESCE(SUM(quantity), 0) AS SIGNED) FROM reservation_lines l \
-                 STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn WHERE sku = ? AND sale = ? AND status <> ?";
-    let taken: i64 = sql(taken).bind(sku).bind(starts_at).bind(ReservationStatus::Released.code()).scalar(tx).await?;
-    let update = "UPDATE skus SET sale_price = ?, sale_starts_at = ?, sale_ends_at = ?, sale_quantity = ?, \
-                  sale_limit_per_member = ?, sale_taken = ? WHERE sku = ?";
-    let update =
-        sql(update).bind(terms.map(|terms| terms.price)).bind(starts_at).bind(terms.map(|terms| terms.ends_at));
-    let update = update.bind(terms.and_then(|terms| terms.quantity).map(Count::get));
-    update.bind(terms.and_then(|terms| terms.limit_per_member).map(Count::get)).bind(taken).bind(sku).run(tx).await?;
-    tx.note_action(cause, if terms.is_some() { "put_sale" } else { "remove_sale" }, sku.as_str()).await?;
-    view(tx, sku).await
+pub async fn patch(tx: &mut Tx, patch: &PatchSku, cause: &Cause) -> Result<SkuView> {
+    let row = lock(tx, &patch.sku).await?;
+    Refusal::check_version("SKU", row.version, patch.expected_version)?;
+    let update = sql("UPDATE skus SET version = version + 1")
+        .filter(", name = ?", patch.name.as_ref())
+        .filter(", price = ?", patch.price)
+        .filter(", reward_points = ?", patch.reward_points.map(Count::get))
+        .filter(", on_sale = ?", patch.on_sale)
+        .filter(", pay_within_seconds = ?", patch.pay_within.as_ref().map(|new| new.seconds.map(Seconds::get)))
+        .filter(", limit_per_member = ?", patch.limit_per_member.as_ref().map(|new| new.units.map(Count::get)));
+    update.push(" WHERE sku = ?").bind(&patch.sku).run(tx).await?;
+    tx.note_action(cause, "patch_sku", patch.sku.as_str()).await?;
+    view(tx, &patch.sku).await
 }

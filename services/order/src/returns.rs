@@ -11,7 +11,7 @@ use order_store::events::EventType;
 use order_store::keys::{self, Keyed};
 use order_store::returns::{self, NewReturn, Return};
 use order_store::{Cause, Result, Tx, orders, refunds, sql};
-use order_types::{Code, Facts, MemberId, OrderSn, RefundId, ReturnId, Shipment, Text, Units};
+use order_types::{Code, Count, Facts, MemberId, OrderSn, RefundId, ReturnId, Shipment, Text, Units};
 
 use crate::views::ReturnChange;
 
@@ -20,17 +20,20 @@ pub struct Request {
     pub sn: OrderSn,
     pub units: Vec<Units>,
     pub reason: Text,
+    pub expected_version: Option<Count>,
     pub window: Duration,
     pub cause: Cause,
 }
 
-pub async fn request(tx: &mut Tx, Request { keyed, sn, units, reason, window, cause }: &Request) -> Result<Return> {
+pub async fn request(tx: &mut Tx, request: &Request) -> Result<Return> {
+    let Request { keyed, sn, units, reason, expected_version, window, cause } = request;
     let id = &ReturnId::generate();
     if let Some(earlier) = keys::claim(tx, keyed, id.as_str()).await? {
         return returns::load(tx, &earlier.parse()?, None).await;
     }
     // The lock keeps two requests, or a request and a refund, from claiming the same units.
     let order = &orders::lock(tx, sn, Some(&keyed.caller)).await?;
+    order.check_version(*expected_version)?;
     let Some(completed_at) = order.completed_at.filter(|_| order.status == OrderStatus::Completed) else {
         return Err(
             IllegalTransition { subject: "order", status: order.status.name(), event: "request a return" }.into()
@@ -63,17 +66,32 @@ pub async fn decide(
     Ok(ReturnChange { changed, subject: returns::load(tx, id, None).await?.into() })
 }
 
-pub async fn receive(tx: &mut Tx, id: &ReturnId, restock: bool, cause: &Cause) -> Result<ReturnChange> {
+pub async fn receive(
+    tx: &mut Tx,
+    id: &ReturnId,
+    restock: bool,
+    expected_version: Option<Count>,
+    cause: &Cause,
+) -> Result<ReturnChange> {
     let current = returns::load(tx, id, None).await?;
     let order = orders::lock(tx, &current.order_sn, None).await?;
     let won = returns::advance(tx, current, ReturnEvent::Receive, cause).await?;
     if let Some(won) = &won {
+        order.check_version(expected_version)?;
         let (refund_id, claim) = (RefundId::generate(), Claim::Returned { units: won.row().units.clone(), restock });
         let amount = refunds::grant(tx, order, &refund_id, &claim, cause).await?;
         let link = sql("UPDATE returns SET refund_id = ?, refund_amount = ? WHERE id = ?");
         link.bind(refund_id).bind(amount).bind(id).run(tx).await?;
     }
-    Ok(ReturnChange { changed: won.is_some(), subject: returns::load(tx, id, None).await?.into() })
+    let received = returns::load(tx, id, None).await?;
+    // A repeat that says otherwise about the stock would be lost.
+    if let Some(refund_id) = received.refund_id.as_ref().filter(|_| won.is_none())
+        && refunds::load(tx, refund_id).await?.restock != restock
+    {
+        let detail = format!("the return was already received with restock {}", !restock);
+        return Err(Code::IllegalTransition.because(detail).into());
+    }
+    Ok(ReturnChange { changed: won.is_some(), subject: received.into() })
 }
 
 pub async fn set_shipment(

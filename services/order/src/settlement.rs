@@ -11,8 +11,10 @@ use crate::app::App;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub fn report(Order { sn, member_id, status, refunded_lines, .. }: Order) -> Report {
-    Report { order_sn: sn, member_id, status, refunded_lines }
+pub fn report(order: Order) -> Report {
+    let close_reason = order.closed_by();
+    let Order { sn, member_id, status, refunded_lines, reward_forfeited, .. } = order;
+    Report { order_sn: sn, member_id, status, refunded_lines, close_reason, reward_forfeited }
 }
 
 /// Answers each report in order.

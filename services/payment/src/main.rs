@@ -6,6 +6,7 @@ mod notices;
 mod open;
 mod poller;
 mod reconcile;
+mod refund_news;
 mod refund_worker;
 mod refunds;
 mod service;

@@ -1,23 +1,27 @@
 //! Compares one day of a provider's statement with our receipts and refunds.
+//!
+//! A statement may be unsigned or out of date, so what it would change in the books is first confirmed by a query.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use futures::FutureExt;
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use order_fsm::Status;
 use order_fsm::refund::RefundStatus;
 use order_store::receipts::{self, Receipt};
-use order_store::refunds::Refund;
-use order_store::{Cause, Db, Result, sql};
+use order_store::refunds::{self, Refund};
+use order_store::{Cause, Db, Result, payments, sql};
 use order_types::{Code, Currency, Day, Money, OrderSn, Timestamp};
 use orderly_proto::payment::{Difference, DifferenceKind, Reconciliation};
 
-use crate::channels::{Arrival, Channel, Entry, PaymentNews, RefundEntry, RefundOutcome, RefundStanding};
+use crate::channels::{Arrival, Channel, Entry, PaymentNews, RefundEntry, RefundOrder, RefundOutcome, Standing};
 use crate::notices::Notices;
-use crate::refunds;
+use crate::refund_news::{self, Attempt};
 
 /// Money that moved this close to midnight may be in the neighbouring day's statement.
 const MIDNIGHT: Duration = Duration::from_secs(600);
+
+const QUERIES_AT_ONCE: usize = 4;
 
 struct Comparison<'a> {
     db: &'a Db,
@@ -109,12 +113,15 @@ impl Comparison<'_> {
     async fn compare(&mut self, entries: &[Entry]) -> Result<()> {
         let (name, transactions) = (self.channel.name(), entries.iter().map(transaction).collect::<Vec<_>>());
         let known = self.receipts(&transactions).await?;
-        let missed = entries.iter().filter_map(|entry| match entry {
-            Entry::Payment(arrival) if !known.contains_key(&arrival.transaction_id) => Some(arrival.clone()),
-            _ => None,
-        });
-        let record = |arrival| self.notices.record(name, PaymentNews::Paid(arrival), Cause::channel(name, None));
-        futures::future::try_join_all(missed.map(record).collect::<Vec<_>>()).await?;
+        let mut recoveries = Vec::new();
+        for entry in entries {
+            if let Entry::Payment(listed) = entry
+                && !known.contains_key(&listed.transaction_id)
+            {
+                recoveries.push(self.recover(listed));
+            }
+        }
+        let ours: Vec<Option<&str>> = stream::iter(recoveries).buffered(QUERIES_AT_ONCE).try_collect().await?;
 
         let receipts = self.receipts(&transactions).await?;
         let ids: Vec<_> = entries.iter().filter_map(|entry| Refund::id_in(identity(entry)?)).collect();
@@ -123,6 +130,10 @@ impl Comparison<'_> {
         for entry in entries {
             let receipt = receipts.get(transaction(entry));
             let difference = match entry {
+                Entry::Payment(arrival) if receipt.is_none() && ours.contains(&Some(transaction(entry))) => {
+                    let id = arrival.payment_id.as_ref().map(ToString::to_string);
+                    Some(Difference { id, ..about_payment(DifferenceKind::Unconfirmed, None, Some(arrival)) })
+                }
                 Entry::Payment(arrival) => judge_payment(arrival, receipt, known.contains_key(&arrival.transaction_id)),
                 Entry::Refund(entry) => {
                     let id = entry.key.as_deref().and_then(Refund::id_in);
@@ -136,13 +147,31 @@ impl Comparison<'_> {
         Ok(())
     }
 
+    /// Records a missed payment as the provider describes it when asked. Returns its transaction id if it names ours.
+    async fn recover<'a>(&self, listed: &'a Arrival) -> Result<Option<&'a str>> {
+        let name = self.channel.name();
+        let Some(id) = &listed.payment_id else { return Ok(None) };
+        let payment = payments::load_all(&mut self.db.conn().await?, &[id], false).await?.remove(id);
+        let Some(payment) = payment.filter(|payment| payment.channel == name) else { return Ok(None) };
+        match self.channel.query(&payment).await {
+            Ok(Standing::Paid(confirmed)) if confirmed.transaction_id == listed.transaction_id => {
+                let arrival = Arrival { at: confirmed.at.or(listed.at), ..confirmed };
+                self.notices.record(name, PaymentNews::Paid(arrival), Cause::channel(name, None)).await?;
+            }
+            Ok(_) => tracing::warn!(channel = name, payment_id = %id, "the provider denies a payment in its statement"),
+            Err(unknown) => tracing::warn!(channel = name, payment_id = %id, %unknown, "no answer about a payment"),
+        }
+        Ok(Some(&listed.transaction_id))
+    }
+
     async fn judge_refund(
         &self,
         entry: &RefundEntry,
         receipt: Option<&Receipt>,
         ours: Option<&Refund>,
     ) -> Result<Option<Difference>> {
-        let (Some(refund), Some(key)) = (ours, &entry.key) else {
+        let number = entry.key.as_deref().and_then(Refund::attempt_in);
+        let Some((refund, number)) = ours.zip(number) else {
             let kind = if receipt.is_some() { DifferenceKind::MissingHere } else { DifferenceKind::NotOurs };
             return Ok(Some(about_refund(kind, receipt.map(|receipt| &receipt.order_sn), None, Some(entry))));
         };
@@ -150,22 +179,50 @@ impl Comparison<'_> {
         if (refund.amount, &refund.currency) != (entry.amount, &entry.currency) {
             return Ok(Some(differ(DifferenceKind::AmountDiffers)));
         }
-        // An attempt that was retried, or made up for offline, is one that we hold to have failed.
-        let is_current = refund.channel_key() == *key && refund.offline_reference.is_none();
-        let status = if is_current { refund.status } else { RefundStatus::Failed };
-        let theirs = match (&entry.outcome, status) {
-            (Some(RefundOutcome::Succeeded), RefundStatus::Failed) => RefundStatus::Succeeded,
-            (Some(outcome @ RefundOutcome::Failed(_)), RefundStatus::Succeeded) => {
-                let (name, standing) =
-                    (self.channel.name(), RefundStanding { outcome: outcome.clone(), provider_id: None });
-                let cause = Cause::channel(name, None);
-                self.db.transact(|tx| refunds::record(tx, name, key, &standing, &cause).boxed()).await?;
-                RefundStatus::Failed
-            }
+        let before = refund_news::attempt_of(&mut self.db.conn().await?, refund, number).await?;
+        let agrees = match (&entry.outcome, before) {
+            (Some(RefundOutcome::Failed(_)), before) => before != Attempt::Paid,
+            (Some(RefundOutcome::Succeeded), Attempt::Failed) => false,
+            (_, before) => before != Attempt::GivenUp,
+        };
+        if !agrees && !self.confirm_refund(refund, number, entry).await? {
+            return Ok(Some(differ(DifferenceKind::Unconfirmed)));
+        }
+
+        let mut conn = self.db.conn().await?;
+        let refund = refunds::load(&mut conn, &refund.id).await?;
+        let after = refund_news::attempt_of(&mut conn, &refund, number).await?;
+        if after == Attempt::Paid && refund.extra_payouts > 0 {
+            return Ok(Some(differ(DifferenceKind::PaidTwice)));
+        }
+        let (ours, theirs) = match (before, after) {
+            (Attempt::Paid, Attempt::Failed) => (RefundStatus::Succeeded, RefundStatus::Failed),
+            (Attempt::GivenUp, Attempt::Paid) => (RefundStatus::Failed, RefundStatus::Succeeded),
+            (Attempt::GivenUp, Attempt::GivenUp) => (RefundStatus::Failed, RefundStatus::Pending),
+            (Attempt::Failed, _) if !agrees => (RefundStatus::Failed, RefundStatus::Succeeded),
             _ => return Ok(None),
         };
-        let (ours, theirs) = (Some(status.name().into()), Some(theirs.name().into()));
-        Ok(Some(Difference { ours, theirs, ..differ(DifferenceKind::StatusDiffers) }))
+        let difference = differ(DifferenceKind::StatusDiffers);
+        Ok(Some(Difference { ours: Some(ours.name().into()), theirs: Some(theirs.name().into()), ..difference }))
+    }
+
+    /// Asks the provider about one attempt, records its answer, and says whether it gave one.
+    async fn confirm_refund(&self, refund: &Refund, attempt: i64, entry: &RefundEntry) -> Result<bool> {
+        let name = self.channel.name();
+        let Some(receipt_id) = &refund.receipt_id else { return Ok(false) };
+        let receipt = receipts::load(&mut self.db.conn().await?, receipt_id).await?;
+        let asked = RefundOrder {
+            refund: Refund { attempt, provider_id: entry.provider_id.clone(), ..refund.clone() },
+            receipt,
+        };
+        let answer = self.channel.query_refund(&asked).await.inspect_err(|unknown| {
+            tracing::warn!(channel = name, refund_id = %refund.id, %unknown, "no answer about a refund");
+        });
+        let Ok(Some(news)) = answer else { return Ok(false) };
+        let key = asked.refund.channel_key();
+        let cause = Cause::channel(name, None);
+        self.db.transact(|tx| refund_news::record(tx, name, &key, &news, &cause).boxed()).await?;
+        Ok(true)
     }
 
     async fn add_foreign_notices(&mut self, listed: &HashSet<String>) -> Result<()> {
@@ -187,9 +244,11 @@ impl Comparison<'_> {
         let mut conn = self.db.conn().await?.patient();
         let receipts = sql("SELECT * FROM receipts WHERE channel = ? AND received_at >= ? AND received_at < ?");
         let receipts: Vec<Receipt> = receipts.bind(name).bind(from).bind(until).all(&mut conn).await?;
-        let refunds = "SELECT * FROM refunds WHERE channel = ? AND sent_at >= ? AND sent_at < ? \
-                       AND status = ? AND offline_reference IS NULL";
-        let refunds = sql(refunds).bind(name).bind(from).bind(until).bind(RefundStatus::Succeeded.code());
+        // Only the latest attempt's day is known, and the money may have gone under an earlier one, or offline.
+        let refunds = "SELECT * FROM refunds r WHERE channel = ? AND sent_at >= ? AND sent_at < ? AND \
+                       (SELECT SUM(IF(is_reversal, -1, 1)) FROM refund_movements m \
+                        WHERE m.refund_id = r.id AND m.attempt = r.attempt) > 0";
+        let refunds = sql(refunds).bind(name).bind(from).bind(until);
         let refunds: Vec<Refund> = refunds.all(&mut conn).await?;
         drop(conn);
 

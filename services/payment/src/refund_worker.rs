@@ -80,7 +80,7 @@ async fn claim(tx: &mut Tx, channel: &str, limit: usize) -> Result<Vec<RefundId>
 }
 
 async fn record(tx: &mut Tx, channel: &str, refund: &Refund, standing: &RefundStanding) -> Result<()> {
-    crate::refunds::record(tx, channel, &refund.channel_key(), standing, &Cause::channel(channel, None)).await?;
+    crate::refund_news::record(tx, channel, &refund.channel_key(), standing, &Cause::channel(channel, None)).await?;
     let due_at = tx.now() + worker::back_off(Duration::from_secs(1), refund.tries);
     let again = sql("UPDATE refunds SET due_at = ? WHERE id = ? AND status = ? AND attempt = ?").bind(due_at);
     again.bind(&refund.id).bind(RefundStatus::Pending.code()).bind(refund.attempt).run(tx).await.map(drop)

@@ -13,7 +13,7 @@ use orderly_runtime::Runtime;
 use crate::channels::{Channels, Notice};
 use crate::notices::Notices;
 use crate::start::Starter;
-use crate::{counters, poller, reconcile, refund_worker, refunds};
+use crate::{counters, poller, reconcile, refund_news, refund_worker, refunds};
 
 pub struct Service {
     db: Db,
@@ -64,7 +64,7 @@ impl Payments for Service {
         match notice {
             Notice::Payment(news) => self.notices.record(channel.name(), news, cause).await?,
             Notice::Refund { key, standing } => {
-                self.db.transact(|tx| refunds::record(tx, channel.name(), &key, &standing, &cause).boxed()).await?;
+                self.db.transact(|tx| refund_news::record(tx, channel.name(), &key, &standing, &cause).boxed()).await?;
             }
             Notice::Irrelevant => {}
         }
@@ -82,12 +82,16 @@ impl Payments for Service {
         self.db.transact(|tx| refunds::request(tx, &request, &cause).boxed()).await
     }
 
-    async fn refund_close(&self, order: OrderRef, cause: Cause) -> Result<Changed> {
-        self.db.transact(|tx| refunds::close_order(tx, &order.order_sn, &cause).boxed()).await
+    async fn refund_close(&self, request: RefundClose, cause: Cause) -> Result<Changed> {
+        self.db.transact(|tx| refunds::close_order(tx, &request, &cause).boxed()).await
     }
 
     async fn retry_refund(&self, refund: RefundRef, cause: Cause) -> Result<Changed> {
-        self.db.transact(|tx| refunds::retry(tx, &refund.id, &cause).boxed()).await
+        self.db.transact(|tx| refunds::retry(tx, &self.channels, &refund.id, &cause).boxed()).await
+    }
+
+    async fn acknowledge_refund(&self, refund: RefundRef, cause: Cause) -> Result<Changed> {
+        self.db.transact(|tx| refunds::acknowledge(tx, &refund.id, &cause).boxed()).await
     }
 
     async fn settle_refund(&self, settle: SettleRefund, cause: Cause) -> Result<Changed> {

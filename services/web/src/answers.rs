@@ -136,6 +136,8 @@ pub struct Refund {
     pub reason: String,
     pub failure: Option<String>,
     pub actor: Option<String>,
+    pub overpaid: Money,
+    pub needs_review: bool,
     pub created_at: Timestamp,
 }
 
@@ -164,4 +166,5 @@ pub struct StockedSku {
     pub available: i64,
     pub reserved: i64,
     pub sold: i64,
+    pub version: i64,
 }

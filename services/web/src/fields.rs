@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use order_types::normalize::plain;
-use order_types::{Address, Label, Money, Refusal, Units};
+use order_types::{Address, Label, Refusal, Units};
 
 use crate::failure::{Failure, Result};
 
@@ -48,10 +48,6 @@ impl Fields {
 
     pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         self.filled(name).map(|_| self.required(name)).transpose()
-    }
-
-    pub fn money(&self, name: &str, exponent: u32) -> Result<Option<Money>> {
-        self.filled(name).map(|text| Money::from_decimal(text, exponent).map_err(|why| invalid(name, why))).transpose()
     }
 
     /// Words with commas between, or nothing if the field is blank.

@@ -53,6 +53,10 @@ impl Visit {
         self.call(Method::PUT, path)
     }
 
+    pub fn patch(&self, path: &[&str]) -> Call {
+        self.call(Method::PATCH, path)
+    }
+
     /// A POST under the key that was minted into the form.
     pub fn post_once(&self, path: &[&str]) -> Call {
         self.post(path).header("idempotency-key", self.form.filled("key"))

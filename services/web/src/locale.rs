@@ -3,6 +3,7 @@
 use chrono::NaiveDateTime;
 use chrono_tz::Tz;
 use maud::{Markup, html};
+use order_types::notation::{Notation, without_currency};
 use order_types::{Code, Currency, Money, Timestamp};
 
 use crate::failure::{Failure, Result};
@@ -74,6 +75,30 @@ impl Visit {
 
     pub fn time(&self, at: Timestamp) -> Markup {
         html! { time datetime=(at.to_string()) title=(self.shop.time_zone) { (self.time_text(at)) } }
+    }
+
+    /// Reads an amount of the form as an import would. If it could mean two amounts, the person is asked which.
+    pub fn entered_money(&self, name: &str, currency: &Currency) -> Result<Option<Money>> {
+        let Some(typed) = self.form.filled(name) else { return Ok(None) };
+        let number = without_currency(typed, currency);
+        let decimals = currency.decimals();
+        let notation = Notation::alone(&number, decimals);
+        if notation.decimal_mark(&number, decimals).is_none() {
+            let large = number.replace(['.', ','], "");
+            let small = number.replace(',', ".");
+            let small = small.trim_end_matches('0').trim_end_matches('.');
+            let question = self.t(
+                format!("“{typed}” could be {small} or {large}. Type the one that you mean."),
+                format!("“{typed}”可能是 {small}，也可能是 {large}，请输入确切的金额。"),
+            );
+            return Err(Failure::saying(Code::InvalidRequest, question));
+        }
+        let example = Money::try_from(1990)?.to_decimal(decimals);
+        let advice = self.t(
+            format!("“{typed}” is not an amount like {example}."),
+            format!("“{typed}”不是有效金额，示例：{example}。"),
+        );
+        Ok(Some(notation.read(&number, decimals).map_err(|_| Failure::saying(Code::InvalidRequest, advice))?))
     }
 
     /// Reads a `datetime-local` field of the form, in the shop's zone.

@@ -3,6 +3,7 @@
 mod conformance;
 mod particulars;
 mod reconciliation;
+mod refund_attempts;
 pub mod stand_ins;
 
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::stand_ins::{Refund, RefundState};
 use super::*;
 
 /// Moves everything recorded so far to this UTC time. The stand-ins list all that they have under 15 January.
-async fn date_records(till: &Till, time: &str) {
+pub async fn date_records(till: &Till, time: &str) {
     execute(
         &till.shop.orders_db,
         &format!("UPDATE receipts SET received_at = '{time}'; UPDATE refunds SET sent_at = '{time}'"),
@@ -12,7 +12,7 @@ async fn date_records(till: &Till, time: &str) {
     .await;
 }
 
-async fn reconcile(till: &Till, date: &str) -> Value {
+pub async fn reconcile(till: &Till, date: &str) -> Value {
     till.shop
         .admin
         .post("/v1/admin/reconciliations", &json!({ "channel": till.provider.name(), "date": date }))
@@ -146,4 +146,26 @@ async fn the_transactions_export_lists_money_by_when_it_moved() {
     let period =
         format!("/v1/admin/exports/transactions?from={}&to={}", text(&rows[121], "at"), text(&rows[122], "at"));
     assert_eq!(shop.download(&period).await, rows[121..122]);
+}
+
+#[tokio::test]
+async fn a_row_of_a_statement_pays_no_order_that_the_provider_says_is_unpaid() {
+    for channel in ["alipay", "wechat"] {
+        let till = till(channel).await;
+        let (order, payment) = till.checkout().await;
+        till.ledger.lock().falsely_listed.push(text(&payment, "id").into());
+        let report = reconcile(&till, "2030-01-15").await;
+        assert_eq!(till.shop.order(&order).await["status"], "pending_payment", "{channel}");
+        assert_eq!(column(&report["differences"], "kind"), json!(["unconfirmed"]));
+        till.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn an_unsigned_statement_is_not_fetched_over_plain_http() {
+    let till = till("alipay").await;
+    till.ledger.lock().has_plain_links = true;
+    let request = json!({ "channel": "alipay", "date": "2030-01-15" });
+    let why = till.shop.admin.post("/v1/admin/reconciliations", &request).await.refused(503, "unavailable");
+    assert!(why.contains("not HTTPS"), "{why}");
 }

@@ -41,3 +41,16 @@ async fn an_import_changes_nothing_until_its_preview_is_accepted() {
     staff.submit("[data-do=adjust] button").await;
     assert_eq!(shop.admin.get("/v1/admin/skus").await.is(200)["items"][0]["available"], 5);
 }
+
+#[tokio::test]
+async fn an_imports_preview_shows_its_warnings() {
+    let shop = start(web_plan()).await;
+    shop.sku("Pen-a", 1000, 5).await;
+    let file = shop.stack.plan.logs.join("goods.csv");
+    std::fs::write(&file, "sku,name,price,stock\nPen-a,Pen,10,40\nPEN-A,Pen,10,1\n").unwrap();
+    let staff = shop.browser("cat", &["catalogue"]).await;
+    staff.open("/admin/import").await;
+    staff.choose_file("[name=file]", &file).await;
+    staff.sees("#preview", "Row 2: `Pen-a` exists, so its stock of 40 is not applied").await;
+    staff.sees("#preview", "Row 3: `PEN-A` is a new SKU").await;
+}

@@ -16,25 +16,20 @@ async fn send_twice(form: Form<'_>, typed: &[(&str, &str)]) {
     }
 }
 
-async fn refund_twice(form: Form<'_>, typed: &[(&str, &str)]) {
-    form.send(typed).await.is(303);
-    assert!(form.send(typed).await.is(409).as_str().unwrap().contains("no further one was made"));
-}
-
 #[tokio::test]
 async fn a_refund_form_sent_twice_refunds_once() {
     let shop = start(web_plan()).await;
     shop.sku("mug", 2000, 10).await;
     let order = shop.paid(&[("mug", 3)]).await;
     let page = staff_page(&order);
-    refund_twice(form(&shop, &page, "refund_units").await, &[("units:mug", "1"), ("restock", "on")]).await;
+    send_twice(form(&shop, &page, "refund_units").await, &[("units:mug", "1"), ("restock", "on")]).await;
     shop.until_refunded(&order, &[(2000, "requested")]).await;
     shop.until_stock("mug", [8, 0, 2]).await;
 
-    refund_twice(form(&shop, &page, "refund_amount").await, &[("amount", "5.50")]).await;
+    send_twice(form(&shop, &page, "refund_amount").await, &[("amount", "5.50")]).await;
     form(&shop, &page, "refund_amount").await.send(&[("amount", "34.51")]).await.is(409);
     // The last refund closes the order, and its repeat is still only a repeat.
-    refund_twice(form(&shop, &page, "refund_amount").await, &[("amount", "34.50")]).await;
+    send_twice(form(&shop, &page, "refund_amount").await, &[("amount", "34.50")]).await;
     shop.until_refunded(&order, &[(2000, "requested"), (550, "requested"), (3450, "requested")]).await;
     assert_eq!(shop.order(&order).await["status"], "closed");
     shop.assert_balanced().await;
@@ -135,4 +130,24 @@ async fn a_coupon_is_created_and_switched_off() {
     form(&shop, page, "disable").await.send(&[]).await.is(303);
     assert_eq!(read().await["enabled"], false);
     assert_eq!(shop.try_place(&[("mug", 1)], json!({ "coupon": "SPRING" })).await.code(), "coupon_unavailable");
+}
+
+#[tokio::test]
+async fn an_amount_that_could_mean_two_things_is_asked_about() {
+    let shop = start(web_plan()).await;
+    shop.sku("mug", 500_000, 10).await;
+    let order = shop.paid(&[("mug", 1)]).await;
+    let page = staff_page(&order);
+    for (page, action, typed) in [
+        (page.as_str(), "refund_amount", &[("amount", "2.600")][..]),
+        ("/admin/skus/mug", "save", &[("name", "Mug"), ("price", "2.600")]),
+        ("/admin/coupons", "create", &[("code", "C"), ("amount_off", "2.600")]),
+    ] {
+        let answer = form(&shop, page, action).await.send(typed).await.is(400);
+        assert!(answer.as_str().unwrap().contains("could be 2.6 or 2600"), "{action}");
+    }
+    for typed in ["2,60", "¥1,234.50", "１２．５"] {
+        form(&shop, &page, "refund_amount").await.send(&[("amount", typed)]).await.is(303);
+    }
+    shop.until_refunded(&order, &[(260, "requested"), (123_450, "requested"), (1250, "requested")]).await;
 }

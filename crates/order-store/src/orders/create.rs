@@ -103,6 +103,7 @@ impl NewOrder<'_> {
             close_reason: None,
             created_at: now,
             updated_at: now,
+            reward_forfeited: false,
         };
         let lines = self.quote.lines.iter().map(|line| Line {
             order_sn: order_sn.clone(),

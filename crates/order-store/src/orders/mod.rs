@@ -5,17 +5,16 @@ mod step;
 
 use std::collections::HashMap;
 
-use order_fsm::order::OrderStatus;
+use order_fsm::order::{OrderEvent, OrderStatus};
 use order_pricing::{PaidLine, Refunded};
 use order_types::{
-    Address, CouponCode, Currency, Label, MemberId, Money, OrderSn, ReceiptId, Refusal, Shipment, Sku, Text, Timestamp,
+    Address, Count, CouponCode, Currency, Label, MemberId, Money, OrderSn, ReceiptId, Refusal, Shipment, Sku, Text,
+    Timestamp,
 };
-use serde_json::{Value, json};
 
 pub use create::{NewOrder, create};
 pub use step::{Step, advance, advance_all};
 
-use crate::events::Announced;
 use crate::{Conn, Json, Result, Tx, sql, versioned};
 
 #[derive(Clone, Debug, sqlx::FromRow)]
@@ -50,23 +49,24 @@ pub struct Order {
     pub close_reason: Option<String>,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+    /// Set by the refund that leaves nothing of a completed order.
+    pub reward_forfeited: bool,
 }
 
 versioned!(Order, OrderStatus, "orders", sn);
 
 impl Order {
+    pub fn closed_by(&self) -> Option<OrderEvent> {
+        serde_plain::from_str(self.close_reason.as_deref()?).ok()
+    }
+
+    /// The compare-and-swap that follows matches this snapshot's version, so the check and the write are one.
+    pub fn check_version(&self, expected: Option<Count>) -> Result<(), Refusal> {
+        Refusal::check_version("order", self.version, expected)
+    }
+
     pub fn shipment(&self) -> Option<Shipment> {
         Some(Shipment { carrier: self.carrier.clone()?, tracking_number: self.tracking_number.clone()? })
-    }
-}
-
-impl Announced for Order {
-    fn order_sn(&self) -> &OrderSn {
-        &self.sn
-    }
-
-    fn details(&self) -> Value {
-        json!({ "payable": self.payable, "currency": self.currency, "refunded_lines": self.refunded_lines })
     }
 }
 
@@ -93,6 +93,12 @@ pub async fn load(conn: &mut Conn, sn: &OrderSn, owner: Option<&MemberId>) -> Re
 pub async fn lock(tx: &mut Tx, sn: &OrderSn, owner: Option<&MemberId>) -> Result<Order> {
     let query = sql("SELECT * FROM orders WHERE sn = ?").bind(sn).filter(" AND member_id = ?", owner);
     Ok(query.push(" FOR UPDATE").optional(tx).await?.ok_or_else(|| Refusal::not_found("order", sn))?)
+}
+
+/// Moves `updated_at` on, for a change that shows in the order but makes no version. The caller holds the order.
+pub(crate) async fn touch(tx: &mut Tx, sn: &OrderSn) -> Result<()> {
+    let touch = sql("UPDATE orders SET updated_at = GREATEST(?, updated_at + INTERVAL 1000 MICROSECOND) WHERE sn = ?");
+    touch.bind(tx.now()).bind(sn).run(tx).await.map(drop)
 }
 
 #[derive(Clone, Copy)]

@@ -27,11 +27,16 @@ pub enum Step {
     ConfirmReceipt,
     AutoConfirmReceipt,
     RefundClose,
+    ReturnClose,
     ChangeAddress(CheckedAddress),
     ChangeShipment(Shipment),
     RefundLines {
         units: Vec<Units>,
         restock: bool,
+        forfeits_reward: bool,
+    },
+    RefundAmount {
+        forfeits_reward: bool,
     },
 }
 
@@ -74,12 +79,13 @@ impl Step {
     fn event_type(&self) -> EventType {
         match self {
             Self::Pay(_) => EventType::OrderPaid,
-            Self::Cancel | Self::TimeoutClose | Self::RefundClose => EventType::OrderClosed,
+            Self::Cancel | Self::TimeoutClose | Self::RefundClose | Self::ReturnClose => EventType::OrderClosed,
             Self::Ship { .. } => EventType::OrderShipped,
             Self::ConfirmReceipt | Self::AutoConfirmReceipt => EventType::OrderCompleted,
             Self::ChangeAddress(_) => EventType::OrderAddressChanged,
             Self::ChangeShipment(_) => EventType::OrderShipmentChanged,
             Self::RefundLines { .. } => EventType::OrderLinesRefunded,
+            Self::RefundAmount { .. } => EventType::OrderAmountRefunded,
         }
     }
 
@@ -123,6 +129,7 @@ impl Step {
             Self::Cancel => close(order, OrderEvent::Cancel)?,
             Self::TimeoutClose => close(order, OrderEvent::TimeoutClose)?,
             Self::RefundClose => close(order, OrderEvent::RefundClose)?,
+            Self::ReturnClose => close(order, OrderEvent::ReturnClose)?,
             Self::Ship { shipment, confirm_within } => {
                 let tracking_key = code_key(shipment.tracking_number.as_str());
                 let change = change!(
@@ -151,10 +158,16 @@ impl Step {
                 );
                 change.set("tracking_key", tracking_key)
             }
-            Self::RefundLines { units, restock } => {
+            Self::RefundLines { units, restock, forfeits_reward } => {
                 order.refunded_lines.add(&units, restock);
                 let totals = Json(order.refunded_lines.clone());
-                change!(edit("refund_lines", &[PendingShipment, Shipped, Completed])).set("refunded_lines", totals)
+                let edit = edit("refund_lines", &[PendingShipment, Shipped, Completed]);
+                change!(edit, reward_forfeited = order.reward_forfeited || forfeits_reward)
+                    .set("refunded_lines", totals)
+            }
+            Self::RefundAmount { forfeits_reward } => {
+                let edit = edit("refund_amount", &[PendingShipment, Shipped, Completed]);
+                change!(edit, reward_forfeited = order.reward_forfeited || forfeits_reward)
             }
         })
     }

@@ -18,7 +18,8 @@ pub async fn remaining(conn: &mut Conn, order: &Order) -> Result<(Option<Receipt
     Ok((Some(receipt), left))
 }
 
-/// Creates the refund `id` for a claim, closes an unshipped order of which nothing is left, and returns the amount.
+/// Creates the refund `id` for a claim, and returns the amount. Every refund gives the order a new version.
+/// One that leaves nothing closes the order or, once that is completed, forfeits its reward.
 pub async fn grant(tx: &mut Tx, mut order: Order, id: &RefundId, claim: &Claim, cause: &Cause) -> Result<Money> {
     let status = order.status;
     if order.paid_at.is_none() {
@@ -35,22 +36,35 @@ pub async fn grant(tx: &mut Tx, mut order: Order, id: &RefundId, claim: &Claim, 
         remaining,
         unshipped: status == OrderStatus::PendingShipment,
     };
-    let plan = paid.plan(claim)?;
+    let plan = paid.plan(claim).map_err(|mut refusal| {
+        refusal.facts.currency = refusal.facts.refundable.map(|_| order.currency.clone());
+        refusal
+    })?;
     let (units, restock, reason) = match claim {
         Claim::Amount(_) => (&[][..], false, RefundReason::Requested),
         Claim::Lines { units, restock } => (&units[..], *restock, RefundReason::Requested),
         Claim::Returned { units, restock } => (&units[..], *restock, RefundReason::Return),
     };
-    if !units.is_empty() {
-        let step = Step::RefundLines { units: units.to_vec(), restock };
+    let closing = match status {
+        OrderStatus::PendingShipment if plan.leaves_nothing => Some(Step::RefundClose),
+        OrderStatus::Shipped if plan.leaves_nothing => Some(Step::ReturnClose),
+        _ => None,
+    };
+    let forfeits_reward = plan.leaves_nothing && status == OrderStatus::Completed;
+    let edit = match claim {
+        Claim::Amount(_) if closing.is_some() => None,
+        Claim::Amount(_) => Some(Step::RefundAmount { forfeits_reward }),
+        _ => Some(Step::RefundLines { units: units.to_vec(), restock, forfeits_reward }),
+    };
+    if let Some(step) = edit {
         let won = orders::advance(tx, order.clone(), step, cause).await?.or_retry()?;
         order = won.map_or(order, |won| won.into_row());
     }
     let Order { sn: order_sn, member_id, currency, .. } = &order;
     let (receipt, amount) = (receipt.as_ref(), plan.amount);
     create(tx, NewRefund { id, order_sn, member_id, currency, receipt, amount, reason, units, restock }, cause).await?;
-    if plan.closes {
-        orders::advance(tx, order, Step::RefundClose, cause).await?.or_retry()?;
+    if let Some(step) = closing {
+        orders::advance(tx, order, step, cause).await?.or_retry()?;
     }
     Ok(amount)
 }

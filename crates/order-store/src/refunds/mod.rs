@@ -1,21 +1,20 @@
 //! Money on its way back.
 
 mod grant;
+mod movements;
 
 use order_fsm::Status;
 use order_fsm::refund::{RefundEvent, RefundStatus};
-use order_types::{
-    Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, Refusal, Timestamp, Units,
-};
+use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, ReceiptId, RefundId, Refusal, Timestamp, Units};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 pub use grant::{close_order, grant, remaining};
+pub use movements::{Movement, book, paid_attempts, set_extra_payouts};
 
 use crate::cas::{Change, Won};
-use crate::events::{Announced, EventType};
+use crate::events::EventType;
 use crate::receipts::{self, Receipt};
-use crate::{Cause, Conn, Error, Json, Result, Tx, sql, versioned};
+use crate::{Cause, Conn, Error, Json, Result, Tx, orders, sql, versioned};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -63,23 +62,18 @@ pub struct Refund {
     pub actor: String,
     pub created_at: Timestamp,
     pub refunded_at: Option<Timestamp>,
+    /// The attempts that the provider has ended for good. Later news of their success is stale.
+    pub failed_attempts: Option<Json<Vec<i64>>>,
+    /// How often the money has gone out beyond the once that was meant.
+    pub extra_payouts: i64,
+    /// Set by an extra payout, until an operator acknowledges it.
+    pub needs_review: bool,
 }
 
 versioned!(Refund, RefundStatus, "refunds", id);
 
-impl Announced for Refund {
-    fn order_sn(&self) -> &OrderSn {
-        &self.order_sn
-    }
-
-    fn details(&self) -> Value {
-        let Self { id, payment_id, amount, currency, reason, .. } = self;
-        json!({ "id": id, "payment_id": payment_id, "amount": amount, "currency": currency, "reason": reason })
-    }
-}
-
 impl Refund {
-    /// The channel's idempotency key. It changes only when an operator retries what the channel has refused.
+    /// The channel's idempotency key. It changes only on an operator's retry, and only if the old one is spent.
     pub fn channel_key(&self) -> String {
         match self.attempt {
             0 => self.id.to_string(),
@@ -90,6 +84,21 @@ impl Refund {
     /// The refund that a channel key belongs to.
     pub fn id_in(channel_key: &str) -> Option<RefundId> {
         channel_key.get(..30)?.parse().ok()
+    }
+
+    pub fn attempt_in(channel_key: &str) -> Option<i64> {
+        match channel_key.get(30..)? {
+            "" => Some(0),
+            suffix => suffix.strip_prefix('_')?.parse().ok().filter(|&attempt| attempt > 0),
+        }
+    }
+
+    pub fn failed_attempts(&self) -> &[i64] {
+        self.failed_attempts.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn overpaid(&self) -> i64 {
+        self.amount.minor_units().saturating_mul(self.extra_payouts)
     }
 }
 
@@ -142,7 +151,15 @@ pub async fn load(conn: &mut Conn, id: &RefundId) -> Result<Refund> {
     Ok(refund.ok_or_else(|| Refusal::not_found("refund", id))?)
 }
 
+/// Holds a refund and, before it, its order, whose refunded total it may change.
+pub async fn lock(tx: &mut Tx, id: &RefundId) -> Result<Refund> {
+    let order_sn = load(tx, id).await?.order_sn;
+    orders::lock(tx, &order_sn, None).await?;
+    sql("SELECT * FROM refunds WHERE id = ? FOR UPDATE").bind(id).one(tx).await
+}
+
 /// Applies an event, with any further fields that `extra` sets, and says whether the refund changed.
+/// The caller books any money that moved.
 pub async fn advance(
     tx: &mut Tx,
     refund: Refund,
@@ -150,25 +167,19 @@ pub async fn advance(
     cause: &Cause,
     extra: impl FnOnce(Change<Refund>) -> Change<Refund>,
 ) -> Result<bool> {
-    let (now, attempt) = (Some(tx.now()), refund.attempt);
+    let now = Some(tx.now());
     let change = Change::event(refund, event)?;
     let (change, kind, due_at, refunded_at) = match event {
         RefundEvent::Succeed => (change.set("failure", None::<String>), EventType::RefundSucceeded, None, now),
         RefundEvent::SettleOffline => (change, EventType::RefundSucceeded, None, now),
         RefundEvent::Fail => (change, EventType::RefundFailed, None, None),
         RefundEvent::Retry => {
-            let change = change.set("attempt", attempt + 1).set("tries", 0).set("provider_id", None::<String>);
+            let change = change.set("tries", 0).set("provider_id", None::<String>);
             (change.set("failure", None::<String>), EventType::RefundRetried, now, None)
         }
     };
     let won = extra(change.set("due_at", due_at).set("refunded_at", refunded_at)).apply(tx).await?.or_retry()?;
     let Some(won) = won else { return Ok(false) };
     tx.announce(&won, kind, cause);
-    let is_reversal = won.from() == Some(RefundStatus::Succeeded);
-    if (is_reversal || refunded_at.is_some()) && !won.row().amount.is_zero() {
-        let movement = "INSERT INTO refund_movements (id, refund_id, member_id, is_reversal, is_offline, provider_id, moved_at) \
-                        SELECT ?, id, member_id, ?, offline_reference IS NOT NULL, provider_id, ? FROM refunds WHERE id = ?";
-        sql(movement).bind(MovementId::generate()).bind(is_reversal).bind(now).bind(&won.row().id).run(tx).await?;
-    }
     Ok(true)
 }

@@ -1,13 +1,16 @@
 //! Checks within the orders database: history against versions, amounts against lines, and money in against money out.
 
+use std::time::Duration;
+
 use order_fsm::order::OrderStatus;
+use order_fsm::refund::RefundStatus;
 use order_fsm::{Event, Status};
 use order_pricing::Refunded;
 use order_store::orders::Order;
 use order_types::Money;
 use orderly_proto::common::Findings;
 
-use super::page::{Dossier, Entry, Page};
+use super::page::{Dossier, Entry, MovementRow, Page, RefundRow};
 
 pub fn check(page: &Page, findings: &mut Findings) {
     for (sn, dossier) in &page.dossiers {
@@ -19,6 +22,7 @@ pub fn check(page: &Page, findings: &mut Findings) {
                 history(order, &dossier.history, findings);
                 amounts(order, dossier, findings);
                 money(order, dossier, findings);
+                dossier.refunds.iter().for_each(|refund| movements(order, refund, &dossier.movements, findings));
             }
             (None, Some(code)) => findings.expect("order_status", sn, "a known status".into(), format!("code {code}")),
             (None, None) => findings.expect("order_missing", sn, "an order for its lines, history or money", "none"),
@@ -94,16 +98,42 @@ fn money(
     for receipt in receipts {
         let subject = format!("{sn} {}", receipt.id);
         let own = refunds.iter().filter(|refund| refund.receipt_id.as_ref() == Some(&receipt.id));
-        let (refunded, amount) = (sum(own.map(|refund| refund.amount)), units(receipt.amount));
+        let overpaid: i128 = own.clone().map(|refund| units(refund.amount) * i128::from(refund.extra_payouts)).sum();
+        let refunded = sum(own.map(|refund| refund.amount));
+        let amount = units(receipt.amount);
+        let gone = (refunded + overpaid).min(amount);
         accounted += refunded;
-        findings.expect("refunds_committed", &subject, refunded, units(receipt.committed));
+        findings.expect("refunds_committed", &subject, gone, units(receipt.committed));
         findings.expect("refunded_past_received", &subject, refunded.min(amount), refunded);
         if order.receipt_id.as_ref() != Some(&receipt.id) || order.status == OrderStatus::Closed {
-            findings.expect("money_kept", &subject, amount, refunded.min(amount));
+            findings.expect("money_kept", &subject, amount, gone);
         }
     }
     findings.expect("refund_without_receipt", sn, accounted, sum(refunds.iter().map(|refund| refund.amount)));
     for id in succeeded_payments.iter().filter(|id| !receipts.iter().any(|receipt| receipt.payment_id == **id)) {
         findings.expect("payment_without_receipt", &format!("{sn} {id}"), "a receipt", "none");
+    }
+}
+
+/// The exports and the summary are made from the movements, so those must say what the refund says.
+fn movements(order: &Order, refund: &RefundRow, all: &[MovementRow], findings: &mut Findings) {
+    let subject = format!("{} {}", order.sn, refund.id);
+    let own: Vec<_> = all.iter().filter(|movement| movement.refund_id == refund.id).collect();
+    let is_paid = refund.status == RefundStatus::Succeeded.code() as i8 && !refund.amount.is_zero();
+    let payouts: i64 = own.iter().map(|movement| if movement.is_reversal { -1 } else { 1 }).sum();
+    findings.expect("refund_movements", &subject, i64::from(is_paid) + refund.extra_payouts, payouts);
+
+    let offline = own.iter().filter(|movement| movement.is_offline).count();
+    findings.expect("refund_offline_movements", &subject, usize::from(refund.offline_reference.is_some()), offline);
+
+    let last_payout = own.iter().filter(|movement| !movement.is_reversal).map(|movement| movement.moved_at).max();
+    let is_dated = own.iter().any(|movement| !movement.is_reversal && Some(movement.moved_at) == refund.refunded_at);
+    if let Some((expected, found)) = refund.refunded_at.zip(last_payout).filter(|_| !is_dated) {
+        findings.expect("refund_movement_time", &subject, expected, found);
+    }
+    // A transaction is dated by its start, which can be a little before that of the one that it waited for.
+    let earliest = refund.created_at - Duration::from_secs(60);
+    for movement in own.iter().filter(|movement| movement.moved_at < earliest) {
+        findings.expect("refund_movement_time", &subject, refund.created_at, movement.moved_at);
     }
 }

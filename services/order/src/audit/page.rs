@@ -9,7 +9,7 @@ use order_fsm::placement::PlacementStatus;
 use order_store::orders::{Line, Order};
 use order_store::receipts::Receipt;
 use order_store::{Conn, Result, Sql, sql};
-use order_types::{Money, OrderSn, PaymentId, ReceiptId, Units};
+use order_types::{Money, OrderSn, PaymentId, ReceiptId, RefundId, Timestamp, Units};
 
 const ORDERS: u64 = 500;
 
@@ -29,6 +29,7 @@ pub struct Dossier {
     pub succeeded_payments: Vec<PaymentId>,
     pub receipts: Vec<Receipt>,
     pub refunds: Vec<RefundRow>,
+    pub movements: Vec<MovementRow>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -42,12 +43,27 @@ pub struct Entry {
 
 #[derive(sqlx::FromRow)]
 pub struct RefundRow {
+    pub id: RefundId,
     order_sn: OrderSn,
+    pub status: i8,
+    pub extra_payouts: i64,
+    pub offline_reference: Option<String>,
+    pub created_at: Timestamp,
+    pub refunded_at: Option<Timestamp>,
     pub receipt_id: Option<ReceiptId>,
     pub amount: Money,
     #[sqlx(json)]
     pub units: Vec<Units>,
     pub restock: bool,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct MovementRow {
+    order_sn: OrderSn,
+    pub refund_id: RefundId,
+    pub is_reversal: bool,
+    pub is_offline: bool,
+    pub moved_at: Timestamp,
 }
 
 pub struct Page {
@@ -109,6 +125,11 @@ impl Page {
         }
         for refund in range.select("SELECT * FROM refunds", "order_sn").all::<RefundRow>(conn).await? {
             dossiers.entry(refund.order_sn.clone()).or_default().refunds.push(refund);
+        }
+        let movements = "SELECT order_sn, refund_id, is_reversal, is_offline, moved_at \
+                         FROM refunds r STRAIGHT_JOIN refund_movements m ON m.refund_id = r.id";
+        for movement in range.select(movements, "order_sn").all::<MovementRow>(conn).await? {
+            dossiers.entry(movement.order_sn.clone()).or_default().movements.push(movement);
         }
 
         // Work that has been in flight for long is stuck, and what it has left undone counts.

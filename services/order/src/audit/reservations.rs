@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use order_fsm::Status;
+use order_fsm::order::OrderStatus;
 use order_fsm::reservation::{ReservationEvent, ReservationStatus};
 use order_store::{Cause, Conn, Result};
 use order_types::OrderSn;
@@ -75,10 +76,12 @@ fn compare(page: &Page, sn: &OrderSn, reservation: Option<&ReservationView>) -> 
     if expected != found {
         return differ("reservation_contents", format!("{expected:?}"), format!("{found:?}"));
     }
-    let implied =
-        ReservationEvent::implied_by(order.status).and_then(|event| ReservationStatus::Reserved.on(event).ok());
+    let implied = ReservationEvent::implied_by(order.status, order.closed_by())
+        .and_then(|event| ReservationStatus::Reserved.on(event).ok());
     let status = implied.map_or(ReservationStatus::Reserved, |transition| transition.to);
+    let forfeits = |flag: bool| format!("forfeited: {}", flag && order.status == OrderStatus::Completed);
     differ("reservation_status", status.name().into(), held.status.name().into())
         .or_else(|| differ("reservation_refunds", order.refunded_lines.to_string(), held.refunded_lines.to_string()))
+        .or_else(|| differ("reservation_reward", forfeits(order.reward_forfeited), forfeits(held.reward_forfeited)))
         .filter(|_| is_settled)
 }

@@ -1,7 +1,6 @@
 //! CSV files going out to, and coming in from, people's spreadsheets.
 
 mod download;
-mod numbers;
 pub mod orders;
 pub mod shipments;
 pub mod skus;

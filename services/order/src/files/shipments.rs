@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use order_fsm::Status;
-use order_fsm::order::{OrderEvent, OrderStatus};
+use order_fsm::order::OrderEvent;
 use order_store::batch::BATCH_MAX;
 use order_store::orders::{self, Hold, Order, Step};
 use order_store::{Cause, Error, Result, Tx};
@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 
 use super::table::{Column, Upload, identifier};
 use crate::app::App;
+use crate::transitions::check_same_parcel;
 
 const COLUMNS: &[Column; 4] = &[
     Column { names: &["sn", "order_sn", "order_number"], is_required: true },
@@ -62,7 +63,7 @@ pub fn read(upload: &Upload) -> Result<Vec<Parcel>, Refusal> {
         let sn = row.read(COLUMNS, 0, |cell| {
             let sn: OrderSn = plain(cell).parse()?;
             match parcels.get(*seen.entry(sn.clone()).or_insert(parcels.len())) {
-                Some(first) if first.shipment != shipment => {
+                Some(first) if !first.shipment.is_same_parcel(&shipment) => {
                     Err(Refusal::invalid(format!("row {} ships this order differently", first.row)))
                 }
                 _ => Ok(sn),
@@ -120,17 +121,12 @@ async fn ship_in(
 
 /// Whether the order is to be shipped now.
 fn judge(order: &Order, Parcel { shipment, expected_version, .. }: &Parcel) -> Result<bool> {
-    match (&order.carrier, &order.tracking_number) {
-        (Some(carrier), Some(number)) if (carrier, number) == (&shipment.carrier, &shipment.tracking_number) => {
-            return Ok(false);
-        }
-        (Some(carrier), Some(number)) if order.status == OrderStatus::Shipped => {
-            return Err(Code::IllegalTransition
-                .because(format!("the order was already shipped by {carrier} as {number}"))
-                .into());
-        }
-        _ => order.status.on(OrderEvent::Ship)?,
-    };
-    crate::transitions::check_version(order, expected_version.map(Count::get))?;
+    let sent = order.shipment();
+    if sent.as_ref().is_some_and(|sent| sent.is_same_parcel(shipment)) {
+        return Ok(false);
+    }
+    order.status.on(OrderEvent::Ship)?;
+    check_same_parcel(sent.as_ref(), shipment)?;
+    order.check_version(*expected_version)?;
     Ok(true)
 }

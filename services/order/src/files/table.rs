@@ -6,8 +6,9 @@ use axum::http::header;
 use csv::{ReaderBuilder, StringRecord};
 use encoding_rs::Encoding;
 use order_types::Refusal;
+use order_types::normalize::plain;
+use order_types::notation::Mark;
 
-use super::numbers::Mark;
 use crate::http::{Problem, Query, Raw};
 
 const ROWS_MAX: usize = 200_000;
@@ -58,6 +59,9 @@ pub struct Column {
 pub struct Table<const N: usize> {
     pub rows: Vec<Row<N>>,
     pub separator: u8,
+    pub header_row: usize,
+    /// Every heading of the file, in lower case and with underscores.
+    pub headings: Vec<String>,
 }
 
 /// The trimmed cells of the wanted columns; empty where an optional column is absent.
@@ -125,7 +129,8 @@ impl Upload {
         let (header_row, separator, header) =
             found.min_by_key(|(number, ..)| *number).ok_or_else(|| no_header(&text, columns))?;
         let body = records(&text, separator).skip_while(|(number, _)| *number <= header_row);
-        Ok(Table { rows: rows(body, (header_row, &header), columns)?, separator })
+        let headings = header.iter().map(heading).collect();
+        Ok(Table { rows: rows(body, (header_row, &header), columns)?, separator, header_row, headings })
     }
 }
 
@@ -152,8 +157,12 @@ fn clean(cell: &str) -> String {
     }
 }
 
+fn heading(cell: &str) -> String {
+    plain(&clean(cell)).to_lowercase().replace([' ', '-'], "_")
+}
+
 fn positions(record: &StringRecord, column: &Column) -> Vec<usize> {
-    let is_named = |cell: &str| column.names.contains(&clean(cell).to_lowercase().replace([' ', '-'], "_").as_str());
+    let is_named = |cell: &str| column.names.contains(&heading(cell).as_str());
     (0..record.len()).filter(|&index| is_named(&record[index])).collect()
 }
 

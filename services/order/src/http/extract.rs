@@ -17,15 +17,22 @@ use utoipa::openapi::{ObjectBuilder, Required, Type};
 use super::Problem;
 
 /// The body's bytes.
+#[derive(utoipa::ToSchema)]
+#[schema(value_type = String, format = Binary)]
 pub struct Raw(pub Bytes);
-/// A JSON body.
+/// A JSON body. Like the next two, it refuses a query, which a write would otherwise ignore.
 pub struct Body<T>(pub T);
+/// A JSON body that may be left out.
+pub struct OptionalBody<T>(pub T);
+/// For a write that takes nothing, and so refuses every field.
+pub struct NoBody;
 pub struct Query<T>(pub T);
 /// The path's parameter, naming something that exists. What cannot be an id is simply not found.
 pub struct Id<T>(pub T);
 /// The path's parameter, as a name that the caller chooses.
 pub struct Name<T>(pub T);
 pub struct Key(IdempotencyKey);
+pub struct OptionalKey(pub Option<Key>);
 
 impl<S: Sync + Send> FromRequest<S> for Raw {
     type Rejection = Problem;
@@ -43,22 +50,55 @@ impl<S: Sync + Send> FromRequest<S> for Raw {
     }
 }
 
+async fn body_of_write<S: Sync + Send>(request: Request, state: &S) -> Result<Bytes, Problem> {
+    if let Some(query) = request.uri().query().filter(|query| !query.is_empty()) {
+        return Err(Refusal::invalid(format!("this call takes no query, and was given `{query}`")).into());
+    }
+    Ok(Raw::from_request(request, state).await?.0)
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Refusal> {
+    // Serde would also read a struct from an array, by position.
+    if !bytes.trim_ascii_start().starts_with(b"{") {
+        return Err(Refusal::invalid("the body must be a JSON object"));
+    }
+    let mut json = serde_json::Deserializer::from_slice(bytes);
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+        let refusal = Refusal::invalid(error.inner().to_string());
+        if error.path().iter().len() == 0 { refusal } else { refusal.in_field(&error.path().to_string()) }
+    })?;
+    json.end().map_err(|error| Refusal::invalid(error.to_string()))?;
+    Ok(value)
+}
+
 impl<S: Sync + Send, T: DeserializeOwned> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let Raw(bytes) = Raw::from_request(request, state).await?;
-        // Serde would also read a struct from an array, by position.
-        if !bytes.trim_ascii_start().starts_with(b"{") {
-            return Err(Refusal::invalid("the body must be a JSON object").into());
+        Ok(Self(parse(&body_of_write(request, state).await?)?))
+    }
+}
+
+impl<S: Sync + Send, T: DeserializeOwned + Default> FromRequest<S> for OptionalBody<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        match body_of_write(request, state).await?.trim_ascii() {
+            b"" | b"null" => Ok(Self(T::default())),
+            bytes => Ok(Self(parse(bytes)?)),
         }
-        let mut json = serde_json::Deserializer::from_slice(&bytes);
-        let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
-            let refusal = Refusal::invalid(error.inner().to_string());
-            if error.path().iter().len() == 0 { refusal } else { refusal.in_field(&error.path().to_string()) }
-        })?;
-        json.end().map_err(|error| Refusal::invalid(error.to_string()))?;
-        Ok(Self(value))
+    }
+}
+
+impl<S: Sync + Send> FromRequest<S> for NoBody {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        #[derive(Default, serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Nothing {}
+
+        OptionalBody::<Nothing>::from_request(request, state).await.map(|_| Self)
     }
 }
 
@@ -107,6 +147,17 @@ impl<S: Sync> FromRequestParts<S> for Key {
     }
 }
 
+impl<S: Sync> FromRequestParts<S> for OptionalKey {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        if !parts.headers.contains_key("idempotency-key") {
+            return Ok(Self(None));
+        }
+        Ok(Self(Some(Key::from_request_parts(parts, state).await?)))
+    }
+}
+
 impl Key {
     /// `request` must cover the operation, its target and its body.
     pub fn for_request(self, caller: &MemberId, request: impl Serialize) -> Keyed {
@@ -114,15 +165,21 @@ impl Key {
     }
 }
 
+fn key_parameter(required: Required) -> Parameter {
+    let text = ObjectBuilder::new().schema_type(Type::String).min_length(Some(1)).max_length(Some(255));
+    let header = ParameterBuilder::new().name("Idempotency-Key").parameter_in(ParameterIn::Header);
+    let header = header.description(Some("Repeating a request with its key never acts twice."));
+    header.required(required).schema(Some(text)).build()
+}
+
 impl utoipa::IntoParams for Key {
     fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        let header = ParameterBuilder::new().name("Idempotency-Key").parameter_in(ParameterIn::Header);
-        let header =
-            header.required(Required::True).description(Some("Repeating a request with its key never acts twice."));
-        vec![
-            header
-                .schema(Some(ObjectBuilder::new().schema_type(Type::String).min_length(Some(1)).max_length(Some(255))))
-                .build(),
-        ]
+        vec![key_parameter(Required::True)]
+    }
+}
+
+impl utoipa::IntoParams for OptionalKey {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        vec![key_parameter(Required::False)]
     }
 }

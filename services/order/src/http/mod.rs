@@ -24,7 +24,7 @@ use tower_http::cors::CorsLayer;
 use utoipa_swagger_ui::SwaggerUi;
 
 pub use caller::{Member, Staff, Visitor, anonymous};
-pub use extract::{Body, Id, Key, Name, Query, Raw};
+pub use extract::{Body, Id, Key, Name, NoBody, OptionalBody, OptionalKey, Query, Raw};
 pub use problem::{Answer, Created, Problem, created};
 pub use rate_limit::{RateLimit, RateSettings};
 pub use tokens::{TokenSettings, Tokens};
@@ -35,7 +35,7 @@ pub fn router(app: App, origins: &[HeaderValue]) -> Router {
     let (router, paths) = crate::routes::all().split_for_parts();
     let cors = CorsLayer::new()
         .allow_origin(origins.to_vec())
-        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers(
             ["authorization", "content-type", "idempotency-key", "last-event-id"].map(HeaderName::from_static),
         )

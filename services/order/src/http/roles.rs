@@ -63,6 +63,7 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "POST /v1/admin/orders/{sn}/refund-close",
         "POST /v1/admin/refunds/{id}/retry",
         "POST /v1/admin/refunds/{id}/settle",
+        "POST /v1/admin/refunds/{id}/acknowledge",
         "POST /v1/admin/members/{id}/points",
         "POST /v1/admin/reconciliations",
         "GET /v1/admin/exports/orders",
@@ -75,7 +76,9 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "GET /v1/admin/coupons/{code}",
     ]),
     (&[Catalogue], &[
+        "POST /v1/admin/skus",
         "PUT /v1/admin/skus/{sku}",
+        "PATCH /v1/admin/skus/{sku}",
         "PUT /v1/admin/skus/{sku}/sale",
         "DELETE /v1/admin/skus/{sku}/sale",
         "POST /v1/admin/imports/skus",

@@ -26,6 +26,7 @@ pub async fn measure(app: App) -> Result<Pace> {
             "orderly_stuck_refunds",
             refunds(RefundStatus::Pending).push(" AND created_at < UTC_TIMESTAMP() - INTERVAL 1 HOUR"),
         ),
+        ("orderly_overpaid_refunds", sql("SELECT COUNT(*) FROM refunds WHERE needs_review = TRUE")),
         ("orderly_parked_messages", sql("SELECT COUNT(*) FROM parked_messages")),
         ("orderly_audit_violations", sql("SELECT violations FROM last_audit")),
         (

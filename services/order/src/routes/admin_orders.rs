@@ -3,7 +3,7 @@
 use order_store::orders::Step;
 
 use super::prelude::*;
-use crate::transitions::{self, Command};
+use crate::transitions::Command;
 use crate::views::{History, OrderChange, OrderFilter, OrderView};
 
 router![search_orders, inspect_order, inspect_history, ship_order, correct_shipment, cancel_any_order, correct_address];
@@ -16,6 +16,14 @@ struct ShipRequest {
     /// Refuses with `version_conflict` if the order has changed since the label was printed.
     expected_version: Option<Count>,
     auto_confirm_after_seconds: Option<Seconds>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ShipmentChange {
+    carrier: Label,
+    tracking_number: Label,
+    expected_version: Option<Count>,
 }
 
 /// Search orders
@@ -49,37 +57,43 @@ async fn ship_order(
     let ShipRequest { carrier, tracking_number, expected_version, auto_confirm_after_seconds } = request;
     let confirm_within = auto_confirm_after_seconds.unwrap_or(app.rules.auto_confirm_seconds).into();
     let step = Step::Ship { shipment: Shipment { carrier, tracking_number }, confirm_within };
-    let command =
-        Command { expected_version: expected_version.map(Count::get), ..Command::new(&sn, None, step, staff.cause()) };
-    Ok(Json(command.run(&app).await?))
+    Ok(Json(Command::by_staff(&staff, &sn, expected_version).run(&app, step).await?))
 }
 
 /// Correct a shipped order's carrier and tracking number
-#[utoipa::path(put, path = "/v1/admin/orders/{sn}/shipment", tag = "Admin: orders", request_body = Shipment,
+#[utoipa::path(put, path = "/v1/admin/orders/{sn}/shipment", tag = "Admin: orders", request_body = ShipmentChange,
     responses((status = 200, body = OrderView)))]
 async fn correct_shipment(
     app: State<App>,
     staff: Staff,
     Id(sn): Id<OrderSn>,
-    Body(shipment): Body<Shipment>,
+    Body(request): Body<ShipmentChange>,
 ) -> Answer<OrderView> {
-    Ok(Json(Command::new(&sn, None, Step::ChangeShipment(shipment), staff.cause()).run(&app).await?.order))
+    let ShipmentChange { carrier, tracking_number, expected_version } = request;
+    let step = Step::ChangeShipment(Shipment { carrier, tracking_number });
+    Ok(Json(Command::by_staff(&staff, &sn, expected_version).run(&app, step).await?.order))
 }
 
 /// Cancel an unpaid order
-#[utoipa::path(post, path = "/v1/admin/orders/{sn}/cancel", tag = "Admin: orders", responses((status = 200, body = OrderChange)))]
-async fn cancel_any_order(app: State<App>, staff: Staff, Id(sn): Id<OrderSn>) -> Answer<OrderChange> {
-    Ok(Json(Command::new(&sn, None, Step::Cancel, staff.cause()).run(&app).await?))
+#[utoipa::path(post, path = "/v1/admin/orders/{sn}/cancel", tag = "Admin: orders", request_body = Option<Precondition>,
+    responses((status = 200, body = OrderChange)))]
+async fn cancel_any_order(
+    app: State<App>,
+    staff: Staff,
+    Id(sn): Id<OrderSn>,
+    OptionalBody(body): OptionalBody<Precondition>,
+) -> Answer<OrderChange> {
+    Ok(Json(Command::by_staff(&staff, &sn, body.expected_version).run(&app, Step::Cancel).await?))
 }
 
 /// Change an order's address, until it ships
-#[utoipa::path(put, path = "/v1/admin/orders/{sn}/address", tag = "Admin: orders", request_body = Address,
+#[utoipa::path(put, path = "/v1/admin/orders/{sn}/address", tag = "Admin: orders", request_body = AddressChange,
     responses((status = 200, body = OrderView)))]
 async fn correct_address(
     app: State<App>,
     staff: Staff,
     Id(sn): Id<OrderSn>,
-    Body(address): Body<Address>,
+    Body(body): Body<AddressChange>,
 ) -> Answer<OrderView> {
-    Ok(Json(transitions::change_address(&app, &sn, None, address, staff.cause()).await?))
+    Ok(Json(Command::by_staff(&staff, &sn, body.expected_version).change_address(&app, &body.address()).await?))
 }

@@ -28,16 +28,18 @@ async fn pick_list(app: State<App>, _: Staff, Query(paging): Query<Paging>) -> A
 }
 
 /// Add an internal note to an order
-#[utoipa::path(post, path = "/v1/admin/orders/{sn}/notes", tag = "Admin: orders", request_body = NoteRequest,
+#[utoipa::path(post, path = "/v1/admin/orders/{sn}/notes", tag = "Admin: orders", params(OptionalKey), request_body = NoteRequest,
     responses((status = 201, body = Note)))]
 async fn add_note(
     app: State<App>,
     staff: Staff,
     Id(sn): Id<OrderSn>,
+    OptionalKey(key): OptionalKey,
     Body(request): Body<NoteRequest>,
 ) -> Created<Note> {
     let cause = staff.cause();
-    created(app.db.transact(|tx| notes::add(tx, &sn, &request.text, &cause).boxed()).await?)
+    let keyed = key.map(|key| key.for_request(&staff.0, ("note", &sn)));
+    created(app.db.transact(|tx| notes::add(tx, &sn, &request.text, keyed.as_ref(), &cause).boxed()).await?)
 }
 
 /// List an order's internal notes
@@ -57,9 +59,9 @@ async fn summary(app: State<App>, _: Staff, Query(range): Query<Days>) -> Answer
     Ok(Json(views::summary(&mut app.db.conn().await?, &app.rules, range).await?))
 }
 
-/// Erase a member's names, phones, addresses, notes and reasons
+/// Erase a member's names, phones, addresses, tracking numbers, notes and reasons
 #[utoipa::path(post, path = "/v1/admin/members/{id}/erase", tag = "Admin: members", responses((status = 200, body = Erased)))]
-async fn erase_member(app: State<App>, staff: Staff, Name(member_id): Name<MemberId>) -> Answer<Erased> {
+async fn erase_member(app: State<App>, staff: Staff, Name(member_id): Name<MemberId>, _: NoBody) -> Answer<Erased> {
     let cause = staff.cause();
     let orders = app.db.transact(|tx| erasure::erase(tx, &member_id, &cause).boxed()).await?;
     app.inventory.erase_member(&MemberRef { member_id }, &cause).await?;

@@ -10,7 +10,9 @@ router![
     get_sku,
     search_skus,
     inspect_sku,
+    create_sku,
     put_sku,
+    patch_sku,
     put_sale,
     remove_sale,
     adjust_stock,
@@ -49,6 +51,43 @@ impl Listing {
     }
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewSku {
+    sku: Sku,
+    name: Label,
+    price: Money,
+    reward_points: Option<Count>,
+    pay_within_seconds: Option<Seconds>,
+    limit_per_member: Option<Count>,
+    on_sale: Option<bool>,
+}
+
+/// A term that is left out stays as it is.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SkuChanges {
+    /// Refuses with `version_conflict` if the terms have been saved since this version.
+    expected_version: Option<Count>,
+    name: Option<Label>,
+    price: Option<Money>,
+    reward_points: Option<Count>,
+    on_sale: Option<bool>,
+    /// Null removes it.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<Seconds>)]
+    pay_within_seconds: Option<Option<Seconds>>,
+    /// Null removes it.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<Count>)]
+    limit_per_member: Option<Option<Count>>,
+}
+
+/// Tells a null from a field that is left out.
+fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}
+
 /// List what is on sale
 #[utoipa::path(get, path = "/v1/skus", tag = "Catalogue", security(()), params(Paging), responses((status = 200, body = Page<Listing>)))]
 async fn list_skus(app: State<App>, Query(paging): Query<Paging>) -> Answer<Page<Listing>> {
@@ -77,14 +116,47 @@ async fn inspect_sku(app: State<App>, staff: Staff, Id(sku): Id<Sku>) -> Answer<
     Ok(Json(app.inventory.get_sku(&SkuRef { sku }, &staff.cause()).await?))
 }
 
-/// Create or change a SKU, without touching its stock
+/// Create a SKU, unless it exists
+#[utoipa::path(post, path = "/v1/admin/skus", tag = "Admin: catalogue", request_body = NewSku,
+    responses((status = 201, body = SkuView)))]
+async fn create_sku(app: State<App>, staff: Staff, Body(new): Body<NewSku>) -> Created<SkuView> {
+    let NewSku { sku, name, price, reward_points, pay_within_seconds, limit_per_member, on_sale } = new;
+    let terms = SkuTerms { name, price, reward_points, pay_within_seconds, limit_per_member, on_sale };
+    created(app.inventory.put_sku(&PutSku { sku, terms, only_if_new: true }, &staff.cause()).await?)
+}
+
+/// Change some of a SKU's terms
+#[utoipa::path(patch, path = "/v1/admin/skus/{sku}", tag = "Admin: catalogue", request_body = SkuChanges,
+    responses((status = 200, body = SkuView)))]
+async fn patch_sku(
+    app: State<App>,
+    staff: Staff,
+    Id(sku): Id<Sku>,
+    Body(changes): Body<SkuChanges>,
+) -> Answer<SkuView> {
+    let patch = PatchSku {
+        sku,
+        expected_version: changes.expected_version,
+        name: changes.name,
+        price: changes.price,
+        reward_points: changes.reward_points,
+        on_sale: changes.on_sale,
+        pay_within: changes.pay_within_seconds.map(|seconds| NewPaymentWindow { seconds }),
+        limit_per_member: changes.limit_per_member.map(|units| NewLimit { units }),
+    };
+    Ok(Json(app.inventory.patch_sku(&patch, &staff.cause()).await?))
+}
+
+/// Create a SKU or replace its terms, without touching its stock
 #[utoipa::path(put, path = "/v1/admin/skus/{sku}", tag = "Admin: catalogue", request_body = SkuTerms,
     responses((status = 200, body = SkuView)))]
 async fn put_sku(app: State<App>, staff: Staff, Name(sku): Name<Sku>, Body(terms): Body<SkuTerms>) -> Answer<SkuView> {
-    Ok(Json(app.inventory.put_sku(&PutSku { sku, terms }, &staff.cause()).await?))
+    Ok(Json(app.inventory.put_sku(&PutSku { sku, terms, only_if_new: false }, &staff.cause()).await?))
 }
 
-/// Set a SKU's flash sale
+/// Set or edit a SKU's flash sale
+///
+/// Times that overlap the present sale's edit it, and keep its counts. Other times get `already_exists` until it ends.
 #[utoipa::path(put, path = "/v1/admin/skus/{sku}/sale", tag = "Admin: catalogue", request_body = SaleTerms,
     responses((status = 200, body = SkuView)))]
 async fn put_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, Body(terms): Body<SaleTerms>) -> Answer<SkuView> {
@@ -93,7 +165,7 @@ async fn put_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, Body(terms): 
 
 /// Remove a SKU's flash sale
 #[utoipa::path(delete, path = "/v1/admin/skus/{sku}/sale", tag = "Admin: catalogue", responses((status = 200, body = SkuView)))]
-async fn remove_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>) -> Answer<SkuView> {
+async fn remove_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, _: NoBody) -> Answer<SkuView> {
     Ok(Json(app.inventory.put_sale(&PutSale { sku, terms: None }, &staff.cause()).await?))
 }
 

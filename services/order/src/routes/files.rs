@@ -20,12 +20,15 @@ async fn parse<T: Send + 'static>(read: impl FnOnce() -> Result<T, Refusal> + Se
 /// Create and reprice SKUs from a CSV file
 ///
 /// The columns are `sku,name,price,stock`. Stock counts for new SKUs only. A bad row refuses the whole file.
+/// `warnings` says where the import did less than the file asked.
 #[utoipa::path(post, path = "/v1/admin/imports/skus", tag = "Admin: files", params(ImportOptions),
     request_body(content = String, content_type = "text/csv"), responses((status = 200, body = Imported)))]
 async fn import_skus(app: State<App>, staff: Staff, upload: Upload) -> Answer<Imported> {
     let currency = app.rules.currency.clone();
-    let import = parse(move || skus::read(&upload, &currency)).await?;
-    Ok(Json(app.inventory.import_skus(&import, &staff.cause()).await?))
+    let file = parse(move || skus::read(&upload, &currency)).await?;
+    let mut imported = app.inventory.import_skus(&file.import, &staff.cause()).await?;
+    imported.warnings.splice(..0, file.warnings);
+    Ok(Json(imported))
 }
 
 /// Ship orders from a CSV file

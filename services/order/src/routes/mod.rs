@@ -27,6 +27,7 @@ macro_rules! status_filter {
 
 mod admin_orders;
 mod back_office;
+mod bodies;
 mod catalogue;
 mod files;
 mod operations;
@@ -47,9 +48,11 @@ mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use utoipa::ToSchema;
 
+    pub use super::bodies::{AddressChange, Precondition};
     pub use crate::app::App;
     pub use crate::http::{
-        Answer, Body, Created, Id, Key, Member, Name, Problem, Query, Raw, Staff, anonymous, created,
+        Answer, Body, Created, Id, Key, Member, Name, NoBody, OptionalBody, OptionalKey, Problem, Query, Raw, Staff,
+        anonymous, created,
     };
     pub(super) use crate::views;
 }

@@ -25,7 +25,7 @@ async fn run_audit(app: State<App>, _: Staff) -> Answer<AuditReport> {
 /// Apply any effect of one order that inventory lacks
 #[utoipa::path(post, path = "/v1/admin/orders/{sn}/resettle", tag = "Operations",
     responses((status = 204, description = "Inventory is up to date with the order")))]
-async fn resettle_order(app: State<App>, staff: Staff, Id(sn): Id<OrderSn>) -> Result<StatusCode, Problem> {
+async fn resettle_order(app: State<App>, staff: Staff, Id(sn): Id<OrderSn>, _: NoBody) -> Result<StatusCode, Problem> {
     let cause = staff.cause();
     app.settle(&sn, &cause).await?;
     app.db.transact(|tx| tx.note_action(&cause, "resettle", sn.as_str()).boxed()).await?;
@@ -56,14 +56,14 @@ async fn list_parked(app: State<App>, _: Staff, Query(paging): Query<Paging>) ->
 /// Send a parked message back to its queue
 #[utoipa::path(post, path = "/v1/admin/parked-messages/{id}/replay", tag = "Operations",
     responses((status = 204, description = "Sent; it is parked again if it still fails")))]
-async fn replay_parked(app: State<App>, staff: Staff, Id(id): Id<Label>) -> Result<StatusCode, Problem> {
+async fn replay_parked(app: State<App>, staff: Staff, Id(id): Id<Label>, _: NoBody) -> Result<StatusCode, Problem> {
     parked::replay(&app, id.as_str(), &staff.cause()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Discard a parked message
 #[utoipa::path(delete, path = "/v1/admin/parked-messages/{id}", tag = "Operations", responses((status = 204, description = "Discarded")))]
-async fn discard_parked(app: State<App>, staff: Staff, Id(id): Id<Label>) -> Result<StatusCode, Problem> {
+async fn discard_parked(app: State<App>, staff: Staff, Id(id): Id<Label>, _: NoBody) -> Result<StatusCode, Problem> {
     let cause = staff.cause();
     app.db.transact(|tx| parked::remove(tx, id.as_str(), "discard_message", &cause).boxed()).await?;
     Ok(StatusCode::NO_CONTENT)

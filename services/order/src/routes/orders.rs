@@ -13,7 +13,7 @@ use orderly_proto::inventory::Cart;
 use super::prelude::*;
 use crate::live;
 use crate::placement::{self, Placed};
-use crate::transitions::{self, Command};
+use crate::transitions::Command;
 use crate::views::{History, OrderChange, OrderFilter, OrderView, QuoteView};
 
 router![
@@ -152,8 +152,8 @@ async fn order_history(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> 
 
 /// Follow my order
 ///
-/// Server-sent events: the current Order, then one for each later version, whose number is the event's `id`.
-/// With `Last-Event-ID`, the stream starts after that version.
+/// Server-sent events: the Order as it is now, and again whenever its version, the event's `id`, has changed.
+/// Versions that follow each other quickly may be passed over. With `Last-Event-ID`, that version is not sent again.
 #[utoipa::path(get, path = "/v1/orders/{sn}/events", tag = "Orders",
     responses((status = 200, body = String, content_type = "text/event-stream")))]
 async fn follow_order(
@@ -168,25 +168,37 @@ async fn follow_order(
 }
 
 /// Cancel my unpaid order
-#[utoipa::path(post, path = "/v1/orders/{sn}/cancel", tag = "Orders", responses((status = 200, body = OrderChange)))]
-async fn cancel_order(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<OrderChange> {
-    Ok(Json(Command::new(&sn, Some(&member.0), Step::Cancel, member.cause()).run(&app).await?))
+#[utoipa::path(post, path = "/v1/orders/{sn}/cancel", tag = "Orders", request_body = Option<Precondition>,
+    responses((status = 200, body = OrderChange)))]
+async fn cancel_order(
+    app: State<App>,
+    member: Member,
+    Id(sn): Id<OrderSn>,
+    OptionalBody(body): OptionalBody<Precondition>,
+) -> Answer<OrderChange> {
+    Ok(Json(Command::by_member(&member, &sn, body.expected_version).run(&app, Step::Cancel).await?))
 }
 
 /// Confirm that my order has arrived
-#[utoipa::path(post, path = "/v1/orders/{sn}/confirm-receipt", tag = "Orders", responses((status = 200, body = OrderChange)))]
-async fn confirm_receipt(app: State<App>, member: Member, Id(sn): Id<OrderSn>) -> Answer<OrderChange> {
-    Ok(Json(Command::new(&sn, Some(&member.0), Step::ConfirmReceipt, member.cause()).run(&app).await?))
+#[utoipa::path(post, path = "/v1/orders/{sn}/confirm-receipt", tag = "Orders", request_body = Option<Precondition>,
+    responses((status = 200, body = OrderChange)))]
+async fn confirm_receipt(
+    app: State<App>,
+    member: Member,
+    Id(sn): Id<OrderSn>,
+    OptionalBody(body): OptionalBody<Precondition>,
+) -> Answer<OrderChange> {
+    Ok(Json(Command::by_member(&member, &sn, body.expected_version).run(&app, Step::ConfirmReceipt).await?))
 }
 
 /// Change my order's address, until it ships
-#[utoipa::path(put, path = "/v1/orders/{sn}/address", tag = "Orders", request_body = Address,
+#[utoipa::path(put, path = "/v1/orders/{sn}/address", tag = "Orders", request_body = AddressChange,
     responses((status = 200, body = OrderView)))]
 async fn change_address(
     app: State<App>,
     member: Member,
     Id(sn): Id<OrderSn>,
-    Body(address): Body<Address>,
+    Body(body): Body<AddressChange>,
 ) -> Answer<OrderView> {
-    Ok(Json(transitions::change_address(&app, &sn, Some(&member.0), address, member.cause()).await?))
+    Ok(Json(Command::by_member(&member, &sn, body.expected_version).change_address(&app, &body.address()).await?))
 }

@@ -42,13 +42,13 @@ async fn get_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>) -> 
 
 /// Switch a coupon off; orders that hold it keep it
 #[utoipa::path(post, path = "/v1/admin/coupons/{code}/disable", tag = "Admin: coupons", responses((status = 200, body = CouponView)))]
-async fn disable_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>) -> Answer<CouponView> {
+async fn disable_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>, _: NoBody) -> Answer<CouponView> {
     Ok(Json(app.inventory.switch_coupon(&SwitchCoupon { code, enabled: false }, &staff.cause()).await?))
 }
 
 /// Switch a coupon back on
 #[utoipa::path(post, path = "/v1/admin/coupons/{code}/enable", tag = "Admin: coupons", responses((status = 200, body = CouponView)))]
-async fn enable_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>) -> Answer<CouponView> {
+async fn enable_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>, _: NoBody) -> Answer<CouponView> {
     Ok(Json(app.inventory.switch_coupon(&SwitchCoupon { code, enabled: true }, &staff.cause()).await?))
 }
 

@@ -29,6 +29,10 @@ struct ReturnRequest {
     #[schema(min_items = 1, max_items = 200)]
     lines: Vec<Units>,
     reason: Text,
+    /// The order's.
+    // Skipped when absent, so that it leaves the fingerprints of stored keys as they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected_version: Option<Count>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -36,6 +40,8 @@ struct ReturnRequest {
 struct Reception {
     /// Whether the units go back on sale.
     restock: bool,
+    /// The order's, which the refund changes.
+    expected_version: Option<Count>,
 }
 
 async fn list(app: &App, scope: Scope<'_>, ByStatus { status, limit, cursor }: ByStatus) -> Answer<Page<ReturnView>> {
@@ -72,6 +78,7 @@ async fn request_return(
         sn,
         units: merge_lines(body.lines)?,
         reason: body.reason,
+        expected_version: body.expected_version,
         window,
         cause: member.cause(),
     };
@@ -104,7 +111,7 @@ async fn get_return(app: State<App>, member: Member, Id(id): Id<ReturnId>) -> An
 
 /// Withdraw my return
 #[utoipa::path(post, path = "/v1/returns/{id}/withdraw", tag = "Returns", responses((status = 200, body = ReturnChange)))]
-async fn withdraw_return(app: State<App>, member: Member, Id(id): Id<ReturnId>) -> Answer<ReturnChange> {
+async fn withdraw_return(app: State<App>, member: Member, Id(id): Id<ReturnId>, _: NoBody) -> Answer<ReturnChange> {
     decide(&app, &id, Some(&member.0), ReturnEvent::Withdraw, member.cause()).await
 }
 
@@ -148,13 +155,13 @@ async fn inspect_return(app: State<App>, _: Staff, Id(id): Id<ReturnId>) -> Answ
 
 /// Approve a return
 #[utoipa::path(post, path = "/v1/admin/returns/{id}/approve", tag = "Admin: returns", responses((status = 200, body = ReturnChange)))]
-async fn approve_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>) -> Answer<ReturnChange> {
+async fn approve_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>, _: NoBody) -> Answer<ReturnChange> {
     decide(&app, &id, None, ReturnEvent::Approve, staff.cause()).await
 }
 
 /// Reject a return
 #[utoipa::path(post, path = "/v1/admin/returns/{id}/reject", tag = "Admin: returns", responses((status = 200, body = ReturnChange)))]
-async fn reject_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>) -> Answer<ReturnChange> {
+async fn reject_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>, _: NoBody) -> Answer<ReturnChange> {
     decide(&app, &id, None, ReturnEvent::Reject, staff.cause()).await
 }
 
@@ -168,7 +175,8 @@ async fn receive_return(
     Body(body): Body<Reception>,
 ) -> Answer<ReturnChange> {
     let cause = staff.cause();
-    let change = app.db.transact(|tx| returns::receive(tx, &id, body.restock, &cause).boxed()).await?;
+    let change =
+        app.db.transact(|tx| returns::receive(tx, &id, body.restock, body.expected_version, &cause).boxed()).await?;
     app.settle_soon(&change.subject.order_sn, &cause).await;
     Ok(Json(change))
 }

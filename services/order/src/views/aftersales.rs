@@ -35,10 +35,15 @@ pub struct RefundView {
     actor: Option<String>,
     created_at: Timestamp,
     refunded_at: Option<Timestamp>,
+    /// What went out beyond `amount`, because an attempt that was given up on succeeded after all.
+    overpaid: i64,
+    /// Set by an overpayment, until staff acknowledge it.
+    needs_review: bool,
 }
 
 impl RefundView {
     pub fn new(refund: Refund, for_staff: bool) -> Self {
+        let overpaid = refund.overpaid();
         let Refund { id, order_sn, payment_id, channel, amount, currency, status, reason, restock, .. } = refund;
         let private = |text: Option<String>| text.filter(|_| for_staff);
         Self {
@@ -58,6 +63,8 @@ impl RefundView {
             actor: private(Some(refund.actor)),
             created_at: refund.created_at,
             refunded_at: refund.refunded_at,
+            overpaid,
+            needs_review: refund.needs_review && for_staff,
         }
     }
 }
@@ -138,11 +145,12 @@ pub async fn refunds(
     conn: &mut Conn,
     scope: Scope<'_>,
     status: Option<RefundStatus>,
+    needs_review: Option<bool>,
     paging: &Paging,
 ) -> Result<Page<RefundView>> {
     let position = |row: &Refund| Cursor { at: row.created_at, id: row.id.to_string() };
-    let page =
-        scope.select(conn, "refunds", status.map(Status::code)).await?.page(conn, paging, NEWEST, position).await?;
+    let query = scope.select(conn, "refunds", status.map(Status::code)).await?;
+    let page = query.filter(" AND needs_review = ?", needs_review).page(conn, paging, NEWEST, position).await?;
     Ok(page.map(|refund| RefundView::new(refund, scope.owner.is_none())))
 }
 

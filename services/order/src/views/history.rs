@@ -15,7 +15,8 @@ pub struct History {
 #[derive(Serialize, ToSchema)]
 pub struct HistoryEntry {
     pub version: i64,
-    /// `place`, an event of the order table, or an edit: `change_address`, `change_shipment` or `refund_lines`.
+    /// `place`, an event of the order table, or an edit: `change_address`, `change_shipment`, `refund_lines`
+    /// or `refund_amount`.
     pub event: String,
     pub from: Option<OrderStatus>,
     pub to: OrderStatus,

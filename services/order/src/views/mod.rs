@@ -8,7 +8,7 @@ mod search;
 mod summary;
 
 pub use aftersales::{RefundView, ReturnChange, ReturnView, Scope, payments, refunds, returns};
-pub use history::{History, HistoryEntry, history};
+pub use history::{History, history};
 pub use order::{OrderChange, OrderView, QuoteView, order, with_details};
 pub use pick_list::{Pick, pick_list};
 pub use search::{OrderFilter, search};

@@ -146,7 +146,7 @@ pub async fn order(conn: &mut Conn, sn: &OrderSn, owner: Option<&MemberId>) -> R
 pub async fn with_details(conn: &mut Conn, orders: Vec<Order>) -> Result<Vec<OrderView>> {
     let mut lines = orders::lines(conn, &orders.iter().map(|order| &order.sn).collect::<Vec<_>>()).await?;
     let paid: Vec<_> = orders.iter().filter(|order| order.receipt_id.is_some()).map(|order| &order.sn).collect();
-    let sums = "SELECT receipt_id, CAST(SUM(amount) AS SIGNED) FROM refunds FORCE INDEX (by_order) \
+    let sums = "SELECT receipt_id, CAST(SUM(amount * (1 + extra_payouts)) AS SIGNED) FROM refunds FORCE INDEX (by_order) \
                 WHERE order_sn IN (?) AND status = ? AND receipt_id IS NOT NULL GROUP BY receipt_id";
     let sums = sql(sums).list(paid).bind(RefundStatus::Succeeded.code()).all::<(ReceiptId, Money)>(conn).await?;
     let sums: HashMap<_, _> = sums.into_iter().collect();

@@ -46,6 +46,7 @@ struct DayFigures {
 #[derive(Serialize, ToSchema)]
 struct Attention {
     failed_refunds: i64,
+    overpaid_refunds: i64,
     open_returns: i64,
     parked_messages: i64,
     late_shipments: i64,
@@ -93,6 +94,7 @@ async fn attention(conn: &mut Conn, late_before: Timestamp) -> Result<Attention>
     let unshipped = count("orders", vec![OrderStatus::PendingShipment.code()]);
     Ok(Attention {
         failed_refunds: count("refunds", vec![RefundStatus::Failed.code()]).scalar(conn).await?,
+        overpaid_refunds: sql("SELECT COUNT(*) FROM refunds WHERE needs_review = TRUE").scalar(conn).await?,
         open_returns: count("returns", returns::open_codes()).scalar(conn).await?,
         parked_messages: sql("SELECT COUNT(*) FROM parked_messages").scalar(conn).await?,
         late_shipments: unshipped.push(" AND paid_at < ?").bind(late_before).scalar(conn).await?,

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use order_store::events::EventType;
+use order_store::keys::{self, Keyed};
 use order_store::{Cause, Conn, Direction, Json, Result, Tx, sql};
-use order_types::{Cursor, Label, Page, Paging, Refusal, Timestamp, WebhookId};
+use order_types::{Count, Cursor, Label, Page, Paging, Refusal, Timestamp, WebhookId};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -24,6 +25,8 @@ pub struct Webhook {
     #[serde(skip)]
     previous_secret: Option<String>,
     rotated_at: Option<Timestamp>,
+    /// Rises with each new secret.
+    version: i64,
 }
 
 /// The secret is shown only here.
@@ -78,21 +81,45 @@ pub async fn load(conn: &mut Conn, id: &WebhookId) -> Result<Webhook> {
         .ok_or_else(|| Refusal::not_found("webhook", id))?)
 }
 
-pub async fn create(tx: &mut Tx, url: &Label, events: &[EventType], cause: &Cause) -> Result<WebhookSecret> {
+pub async fn create(
+    tx: &mut Tx,
+    url: &Label,
+    events: &[EventType],
+    keyed: Option<&Keyed>,
+    cause: &Cause,
+) -> Result<WebhookSecret> {
+    let id = WebhookId::generate();
+    if let Some(keyed) = keyed
+        && let Some(earlier) = keys::claim(tx, keyed, id.as_str()).await?
+    {
+        let Webhook { id, secret, .. } = load(tx, &earlier.parse()?).await?;
+        return Ok(WebhookSecret { id, secret });
+    }
+    // Holding the others makes two creations take turns. The count is read afterwards, and so sees the first.
+    sql("SELECT id FROM webhooks ORDER BY id FOR UPDATE").scalars::<WebhookId>(tx).await?;
     if all(tx).await?.len() >= ENDPOINTS_MAX {
         return Err(Refusal::invalid(format!("a shop is limited to {ENDPOINTS_MAX} webhooks")).into());
     }
-    let (id, secret) = (WebhookId::generate(), new_secret());
+    let secret = new_secret();
     let row = sql("INSERT INTO webhooks (id, url, events, secret, created_at) VALUES (?, ?, ?, ?, ?)");
     row.bind(&id).bind(url).bind(Json(events)).bind(&secret).bind(tx.now()).run(tx).await?;
     tx.note_action(cause, "create_webhook", id.as_str()).await?;
     Ok(WebhookSecret { id, secret })
 }
 
-pub async fn rotate(tx: &mut Tx, id: &WebhookId, cause: &Cause) -> Result<WebhookSecret> {
-    let (id, secret) = (load(tx, id).await?.id, new_secret());
-    let update = sql("UPDATE webhooks SET previous_secret = secret, secret = ?, rotated_at = ? WHERE id = ?");
-    update.bind(&secret).bind(tx.now()).bind(&id).run(tx).await?;
+pub async fn rotate(
+    tx: &mut Tx,
+    id: &WebhookId,
+    expected_version: Option<Count>,
+    cause: &Cause,
+) -> Result<WebhookSecret> {
+    let held = sql("SELECT version FROM webhooks WHERE id = ? FOR UPDATE").bind(id).scalars(tx).await?.pop();
+    Refusal::check_version("webhook", held.ok_or_else(|| Refusal::not_found("webhook", id))?, expected_version)?;
+    let id = id.clone();
+    let secret = new_secret();
+    let update = "UPDATE webhooks SET previous_secret = secret, secret = ?, rotated_at = ?, version = version + 1 \
+                  WHERE id = ?";
+    sql(update).bind(&secret).bind(tx.now()).bind(&id).run(tx).await?;
     tx.note_action(cause, "rotate_webhook_secret", id.as_str()).await?;
     Ok(WebhookSecret { id, secret })
 }

@@ -56,6 +56,11 @@ pub trait Channel: Send + Sync {
     /// Asks for a refund. Safe to repeat under one key.
     async fn refund(&self, order: &RefundOrder) -> Result<RefundStanding, Unknown>;
 
+    /// Whether a refund that was refused is retried under the same key, so that it cannot be paid twice.
+    fn keeps_key_after_refusal(&self) -> bool {
+        true
+    }
+
     /// `None` if the provider knows of no refund under the key.
     async fn query_refund(&self, order: &RefundOrder) -> Result<Option<RefundStanding>, Unknown>;
 

@@ -71,6 +71,8 @@ pub enum RefundOutcome {
     /// Accepted and not finished, with a remark if the provider needs a person to act.
     Pending(Option<String>),
     Succeeded,
+    /// The request was turned down, so no refund exists under this key. Another copy of it may yet go through.
+    Refused(String),
     /// Final for this key: no money moved, or it came back.
     Failed(String),
 }

@@ -15,7 +15,8 @@ pub async fn show_returns(v: Visit) -> Page {
 }
 
 pub async fn show_refunds(v: Visit) -> Page {
-    let list: List<Refund> = v.page_of(&["admin", "refunds"]).query("status", v.query.filled("status")).read().await?;
+    let call = v.page_of(&["admin", "refunds"]).query("status", v.query.filled("status"));
+    let list: List<Refund> = call.query("needs_review", v.query.filled("needs_review")).read().await?;
     let body =
         html! { (status_tabs::<RefundStatus>(&v)) div.card { (refunds_table(&v, &list.items)) (pager(&v, &list)) } };
     Ok(v.console_page(v.t("Refunds", "退款"), body))
@@ -74,6 +75,9 @@ pub fn refunds_table(v: &Visit, refunds: &[Refund]) -> Markup {
         let actions = html! {
             div.stack {
                 @if offers("retry") { (row_button("retry", &refund.id, v.t("Retry", "重试"))) }
+                @if refund.needs_review && v.may("POST /v1/admin/refunds/{id}/acknowledge") {
+                    (row_button("acknowledge", &refund.id, v.t("Dealt with", "已处理")))
+                }
                 @if offers("settle") {
                     (v.row_fold("settle", &refund.id, v.t("Paid another way", "已线下退款"), reference_field))
                 }
@@ -83,7 +87,12 @@ pub fn refunds_table(v: &Visit, refunds: &[Refund]) -> Markup {
             html! { (id_link("/admin/orders", &refund.order_sn)) p.muted { (v.time(refund.created_at)) } },
             html! { (refund.status.badge(v)) @if let Some(why) = &refund.failure { p.muted { (why) } } },
             text(words::refund_reason(v, &refund.reason)),
-            text(money(refund.amount, &refund.currency)),
+            html! {
+                (money(refund.amount, &refund.currency))
+                @if !refund.overpaid.is_zero() {
+                    p.muted { (v.t("Paid again by mistake: ", "重复退出：")) (money(refund.overpaid, &refund.currency)) }
+                }
+            },
             actions,
         ]
     });
@@ -101,7 +110,7 @@ pub async fn decide(v: &Visit) -> Result<()> {
         "receive" => {
             v.post(&["admin", "returns", id, "receive"]).json(json!({ "restock": form.filled("restock").is_some() }))
         }
-        "retry" => v.post(&["admin", "refunds", id, "retry"]),
+        verb @ ("retry" | "acknowledge") => v.post(&["admin", "refunds", id, verb]),
         "settle" => v.post(&["admin", "refunds", id, "settle"]).json(json!({ "reference": form.text("reference") })),
         _ => return Err(Code::InvalidRequest.into()),
     };

@@ -98,6 +98,8 @@ fn differences(v: &Visit, report: &Reconciliation) -> Markup {
             "missing_at_provider" => v.t("Missing at the provider", "渠道无记录"),
             "amount_differs" => v.t("Amounts differ", "金额不符"),
             "status_differs" => v.t("Statuses differ", "状态不符"),
+            "paid_twice" => v.t("Refund paid twice", "重复退款"),
+            "unconfirmed" => v.t("Listed, but not confirmed by the provider", "账单有记录，渠道未确认"),
             "not_ours" => v.t("Not this shop's", "非本店交易"),
             other => other,
         };

@@ -86,16 +86,17 @@ pub async fn act(v: Visit) -> Page {
 }
 
 async fn change(v: &Visit) -> Result<()> {
-    let (form, exponent) = (&v.form, v.shop.exponent);
+    let form = &v.form;
+    let amount = |name| v.entered_money(name, &v.shop.currency);
     if matches!(v.action(), "enable" | "disable") {
         return v.post(&["admin", "coupons", form.text("id"), v.action()]).run().await;
     }
     let terms = json!({
         "code": form.text("code"),
-        "amount_off": form.money("amount_off", exponent)?,
+        "amount_off": amount("amount_off")?,
         "percent_off": form.optional::<i64>("percent_off")?,
-        "max_discount": form.money("max_discount", exponent)?,
-        "min_subtotal": form.money("min_subtotal", exponent)?,
+        "max_discount": amount("max_discount")?,
+        "min_subtotal": amount("min_subtotal")?,
         "total_limit": form.optional::<i64>("total_limit")?,
         "per_member_limit": form.optional::<i64>("per_member_limit")?,
         "skus": form.list("skus"),

@@ -27,6 +27,7 @@ struct DayFigures {
 #[derive(Deserialize)]
 struct Attention {
     failed_refunds: i64,
+    overpaid_refunds: i64,
     open_returns: i64,
     parked_messages: i64,
     late_shipments: i64,
@@ -109,6 +110,7 @@ fn attention(v: &Visit, counts: &Attention) -> Markup {
         (counts.late_shipments, v.t("Late shipments", "发货超时"), Some("/admin/orders?status=pending_shipment")),
         (counts.open_returns, v.t("Open returns", "未完结的退货"), Some("/admin/returns")),
         (counts.failed_refunds, v.t("Failed refunds", "退款失败"), Some("/admin/refunds?status=failed")),
+        (counts.overpaid_refunds, v.t("Refunds paid twice", "重复退款"), Some("/admin/refunds?needs_review=true")),
         (counts.failed_deliveries, v.t("Failed webhook deliveries", "推送失败"), webhooks),
         (counts.parked_messages, v.t("Parked messages", "搁置的消息"), None),
     ];

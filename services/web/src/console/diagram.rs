@@ -30,6 +30,8 @@ fn route(from: OrderStatus, to: OrderStatus, labels: i32) -> (String, i32, i32) 
         (format!("M{x} {}V{top}", y + HALF_HEIGHT), x + 10, (y + to_y) / 2 + labels * LINE_HEIGHT / 2 - 4)
     } else if y == to_y {
         (format!("M{side} {y}H{}", to_x - HALF_WIDTH - 2), side + 12, y - 8)
+    } else if y > to_y {
+        (format!("M{side} {y}H{}q12 0 12 -12V{}", to_x - 12, to_y + HALF_HEIGHT + 2), side + 12, y - 8)
     } else {
         (format!("M{side} {y}H{}q12 0 12 12V{top}", to_x - 12), side + 12, y - 8)
     }

@@ -15,6 +15,14 @@ struct Imported {
     created: i64,
     updated: i64,
     items: Vec<StockedSku>,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Deserialize)]
+struct Warning {
+    row: i64,
+    code: String,
+    detail: String,
 }
 
 pub async fn show(v: Visit) -> Page {
@@ -62,7 +70,7 @@ async fn send(v: &Visit, body: Body, is_preview: bool) -> Result<Imported> {
     call.query("dry_run", Some(is_preview)).query("charset", v.query.filled("charset")).patient().read().await
 }
 
-fn report(v: &Visit, Imported { created, updated, items }: &Imported, is_preview: bool) -> Markup {
+fn report(v: &Visit, Imported { created, updated, items, warnings }: &Imported, is_preview: bool) -> Markup {
     let headings = [v.t("SKU", "商品编码"), v.t("Name", "名称"), v.t("Price", "价格"), v.t("Available", "可售")];
     let shown = items.iter().take(ROWS_SHOWN_MAX);
     let rows = shown.map(|item| [text(&item.sku), text(&item.name), text(v.money(item.price)), text(item.available)]);
@@ -77,8 +85,27 @@ fn report(v: &Visit, Imported { created, updated, items }: &Imported, is_preview
             } @else {
                 p.notice.good { (v.t("Imported: ", "导入完成：")) (counts) }
             }
+            @if !warnings.is_empty() { (warnings_notice(v, warnings)) }
             (table(headings, rows, v.t("The file has no rows.", "文件中没有数据。")))
             @if items.len() > ROWS_SHOWN_MAX { p.muted { (v.t("Only the first rows are shown.", "仅显示前面部分。")) } }
+        }
+    }
+}
+
+fn warnings_notice(v: &Visit, warnings: &[Warning]) -> Markup {
+    let count = warnings.len();
+    html! {
+        div.notice.warn role="alert" {
+            strong { (v.t(format!("Warnings: {count}"), format!("{count} 条提醒"))) }
+            @for Warning { row, code, detail } in warnings.iter().take(ROWS_SHOWN_MAX) {
+                @let chinese = match code.as_str() {
+                    "stock_ignored" => "商品已存在，库存未改动，请通过库存调整或盘点修改。",
+                    "similar_sku" => "这是一个新商品，但其编码与另一商品非常相似。",
+                    "column_ignored" => "导入只设置名称、价格和库存，其他商品条件未改动。",
+                    _ => detail,
+                };
+                p { (v.t(format!("Row {row}: {detail}"), format!("第 {row} 行：{chinese}"))) }
+            }
         }
     }
 }

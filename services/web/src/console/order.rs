@@ -8,9 +8,9 @@ use crate::ui::order::{delivery, goods, timeline};
 use crate::ui::words;
 
 #[derive(Deserialize)]
-pub struct Note {
-    pub text: String,
-    pub actor: String,
+struct Note {
+    text: String,
+    actor: String,
     created_at: Timestamp,
 }
 

@@ -3,7 +3,7 @@
 use order_fsm::order::{OrderEvent, OrderStatus};
 
 use super::aftersales;
-use super::order::{Note, show};
+use super::order::show;
 use crate::prelude::*;
 use crate::ui::order::{delivery, timeline};
 use crate::ui::words;
@@ -28,7 +28,7 @@ pub fn forms(v: &Visit, order: &Order, refunds: &[Refund]) -> Markup {
         forms.push(fold("cancel", v.t("Cancel order", "取消订单"), warning));
     }
     if !matches!(order.status, OrderStatus::PendingPayment | OrderStatus::Closed) && may("POST", "refunds") {
-        // A refund of an amount leaves the version as it is.
+        // If the form is refused as stale, this tells which refunds to show.
         let newest = v.seen("seen_refund", refunds.first().map_or("", |refund| refund.id.as_str()));
         let restock = v.checkbox("refund_units", "restock", v.t("Put them back on sale", "退回库存"), false);
         forms.push(fold(
@@ -36,7 +36,7 @@ pub fn forms(v: &Visit, order: &Order, refunds: &[Refund]) -> Markup {
             v.t("Refund items", "按商品退款"),
             html! { (newest) (v.unit_fields(&order.lines)) (restock) },
         ));
-        let amount = html! { (newest) (v.field(v.t("Amount", "金额"), "amount").decimal()) };
+        let amount = html! { (newest) (hidden("currency", &order.currency)) (v.field(v.t("Amount", "金额"), "amount").decimal()) };
         forms.push(fold("refund_amount", v.t("Refund an amount", "按金额退款"), amount));
     }
     if order.allows(OrderEvent::RefundClose) && may("POST", "refund-close") {
@@ -50,7 +50,9 @@ pub fn forms(v: &Visit, order: &Order, refunds: &[Refund]) -> Markup {
 
 pub async fn act(v: Visit, Path(sn): Path<String>) -> Page {
     let outcome = match v.action() {
-        "note" => add_note(&v, &sn).await,
+        "note" => {
+            v.post_once(&["admin", "orders", &sn, "notes"]).json(json!({ "text": v.form.text("text") })).run().await
+        }
         _ if v.form.filled("id").is_some() => aftersales::decide(&v).await,
         _ => change(&v, &sn).await,
     };
@@ -65,37 +67,29 @@ pub async fn act(v: Visit, Path(sn): Path<String>) -> Page {
 }
 
 async fn change(v: &Visit, sn: &str) -> Result<()> {
-    let (form, seen) = (&v.form, v.form.required::<i64>("seen")?);
-    // Only shipping takes a version, so for the rest this is as close as we can get.
-    let order: Order = v.get(&["admin", "orders", sn]).read().await?;
-    if order.version != seen || !unseen_refunds(v, sn).await?.is_empty() {
-        return Err(Code::VersionConflict.into());
-    }
-    let mut parcel = json!({ "carrier": form.text("carrier"), "tracking_number": form.text("tracking_number") });
-    let refund = || v.post_once(&["admin", "orders", sn, "refunds"]);
-    let transition = match v.action() {
-        "ship" => {
-            parcel["expected_version"] = seen.into();
-            v.post(&["admin", "orders", sn, "ship"]).json(parcel)
+    let form = &v.form;
+    let path = |last| ["admin", "orders", sn, last];
+    let parcel = || json!({ "carrier": form.text("carrier"), "tracking_number": form.text("tracking_number") });
+    let (call, mut body) = match v.action() {
+        "ship" => (v.post(&path("ship")), parcel()),
+        "cancel" => (v.post(&path("cancel")), json!({})),
+        "refund_close" => (v.post(&path("refund-close")), json!({})),
+        "shipment" => (v.put(&path("shipment")), parcel()),
+        "address" => (v.put(&path("address")), json!(form.address()?)),
+        "refund_units" => {
+            let body = json!({ "lines": form.units()?, "restock": form.filled("restock").is_some() });
+            (v.post_once(&path("refunds")), body)
         }
-        "cancel" => v.post(&["admin", "orders", sn, "cancel"]),
-        "refund_close" => v.post(&["admin", "orders", sn, "refund-close"]),
-        edit => {
-            let call = match edit {
-                "shipment" => v.put(&["admin", "orders", sn, "shipment"]).json(parcel),
-                "address" => v.put(&["admin", "orders", sn, "address"]).json(form.address()?),
-                "refund_units" => {
-                    refund().json(json!({ "lines": form.units()?, "restock": form.filled("restock").is_some() }))
-                }
-                "refund_amount" => refund().json(json!({ "amount": form.money("amount", order.currency.decimals())? })),
-                _ => return Err(Code::InvalidRequest.into()),
-            };
-            return call.run().await;
+        "refund_amount" => {
+            let amount = v.entered_money("amount", &form.required("currency")?)?;
+            (v.post_once(&path("refunds")), json!({ "amount": amount }))
         }
+        _ => return Err(Code::InvalidRequest.into()),
     };
-    // An unchanged order means that someone else's request won, and their tracking number stands.
-    let Change { changed } = transition.read().await?;
-    if changed { Ok(()) } else { Err(Code::VersionConflict.into()) }
+    body["expected_version"] = form.required::<i64>("seen")?.into();
+    let answer: serde_json::Value = call.json(body).read().await?;
+    // An unchanged order means that someone else's request won.
+    if answer["changed"] == false { Err(Code::VersionConflict.into()) } else { Ok(()) }
 }
 
 /// If a refund form was sent, the refunds that its page did not show.
@@ -105,20 +99,6 @@ async fn unseen_refunds(v: &Visit, sn: &str) -> Result<Vec<Refund>> {
     }
     let refunds: Vec<Refund> = v.get(&["admin", "orders", sn, "refunds"]).items().await?;
     Ok(refunds.into_iter().take_while(|refund| refund.id != v.form.text("seen_refund")).collect())
-}
-
-fn is_visitor(v: &Visit, actor: &str) -> bool {
-    v.me.as_ref().is_some_and(|me| actor.strip_prefix("staff:") == Some(me.member_id.as_str()))
-}
-
-/// Notes take no idempotency key, so a repeat of the newest one is dropped here.
-async fn add_note(v: &Visit, sn: &str) -> Result<()> {
-    let (path, text) = (["admin", "orders", sn, "notes"], v.form.text("text"));
-    let notes: Vec<Note> = v.get(&path).items().await?;
-    if notes.first().is_some_and(|note| note.text == text && is_visitor(v, &note.actor)) {
-        return Ok(());
-    }
-    v.post(&path).json(json!({ "text": text })).run().await
 }
 
 async fn what_changed(v: &Visit, sn: &str) -> Result<Option<Markup>> {
@@ -146,7 +126,6 @@ async fn what_changed(v: &Visit, sn: &str) -> Result<Option<Markup>> {
     }))
 }
 
-/// The refund may be a colleague's, or this form's own if it was sent before. The words fit both.
 fn already_refunded(v: &Visit, refunds: &[Refund]) -> Markup {
     html! {
         div.notice.warn id="changed" role="alert" {

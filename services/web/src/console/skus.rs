@@ -1,14 +1,10 @@
 //! Products and their stock.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use crate::fields::Fields;
 use crate::prelude::*;
 use crate::ui::tile::tile;
 use crate::ui::words::{self, badge};
 use crate::visit::see;
-
-const PUT: &str = "PUT /v1/admin/skus/{sku}";
 
 #[derive(Deserialize)]
 struct Adjustment {
@@ -40,7 +36,7 @@ pub async fn list(v: Visit) -> Page {
         [product, text(v.money(item.price)), available, text(item.reserved), text(item.sold)]
     });
     let body = html! {
-        @if v.may(PUT) {
+        @if v.may("POST /v1/admin/skus") {
             div.card {
                 (v.folded_form("create", v.t("Add a product", "新建商品"), html! {
                     (v.field(v.t("SKU", "商品编码"), "sku")) (terms(&v, None))
@@ -70,16 +66,8 @@ fn terms(v: &Visit, item: Option<&StockedSku>) -> Markup {
                 item.and_then(|item| item.pay_within_seconds)))
         }
         (v.checkbox(action, "on_sale", v.t("On sale", "上架销售"), item.is_none_or(|item| item.on_sale)))
-        @if let Some(item) = item { (v.seen("seen", digest(item))) }
+        @if let Some(item) = item { (v.seen("seen", item.version)) }
     }
-}
-
-/// Stands in for a version, which a SKU lacks. Stock is left out, as saving does not touch it.
-fn digest(item: &StockedSku) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (&item.name, item.price, item.reward_points, item.limit_per_member, item.pay_within_seconds, item.on_sale)
-        .hash(&mut hasher);
-    hasher.finish()
 }
 
 pub async fn show(v: Visit, Path(sku): Path<String>) -> Page {
@@ -96,7 +84,7 @@ pub async fn show(v: Visit, Path(sku): Path<String>) -> Page {
             (figure(v.t("Sold", "已售"), item.sold))
         }
         div.halves {
-            @if v.may(PUT) {
+            @if v.may("PATCH /v1/admin/skus/{sku}") {
                 (card(v.t("Details", "商品信息"), v.action_form("save", v.t("Save", "保存"), terms(&v, Some(&item)))))
             }
             @if v.may("POST /v1/admin/skus/{sku}/adjustments") {
@@ -121,29 +109,36 @@ fn ledger_card(v: &Visit, ledger: &List<Adjustment>) -> Markup {
     card(v.t("Adjustments", "库存记录"), html! { (list) (pager(v, ledger)) })
 }
 
-async fn save(v: &Visit, sku: &str) -> Result<()> {
-    let terms = json!({
+fn entered_terms(v: &Visit) -> Result<serde_json::Value> {
+    Ok(json!({
         "name": v.form.text("name"),
-        "price": v.form.money("price", v.shop.exponent)?,
-        "reward_points": v.form.optional::<i64>("reward_points")?,
+        "price": v.entered_money("price", &v.shop.currency)?.ok_or(Code::InvalidRequest)?,
+        "reward_points": v.form.optional::<i64>("reward_points")?.unwrap_or(0),
         "limit_per_member": v.form.optional::<i64>("limit_per_member")?,
         "pay_within_seconds": v.form.optional::<i64>("pay_within_seconds")?,
         "on_sale": v.form.filled("on_sale").is_some(),
-    });
-    v.put(&["admin", "skus", sku]).json(terms).run().await
+    }))
 }
 
-/// The gateway's PUT replaces every term, so an old page would undo what has changed since.
 async fn edit(v: &Visit, sku: &str) -> Result<()> {
-    let item: StockedSku = v.get(&["admin", "skus", sku]).read().await?;
-    if digest(&item) != v.form.required::<u64>("seen")? {
-        let why = v.t(
-            "This product was saved after you opened it. The form now shows its current details.",
-            "商品在您打开后已被修改，表单中为最新信息。",
-        );
-        return Err(Failure::saying(Code::VersionConflict, why));
+    let mut changes = entered_terms(v)?;
+    changes["expected_version"] = v.form.required::<i64>("seen")?.into();
+    match v.patch(&["admin", "skus", sku]).json(changes).run().await {
+        Err(failure) if failure.code == Code::VersionConflict => {
+            let why = v.t(
+                "This product was saved after you opened it. The form now shows its current details.",
+                "商品在您打开后已被修改，表单中为最新信息。",
+            );
+            Err(Failure::saying(Code::VersionConflict, why))
+        }
+        outcome => outcome,
     }
-    save(v, sku).await
+}
+
+async fn add(v: &Visit, sku: &str) -> Result<()> {
+    let mut new = entered_terms(v)?;
+    new["sku"] = sku.into();
+    v.post(&["admin", "skus"]).json(new).run().await
 }
 
 async fn adjust(v: &Visit, sku: &str) -> Result<()> {
@@ -153,13 +148,7 @@ async fn adjust(v: &Visit, sku: &str) -> Result<()> {
 
 pub async fn create(v: Visit) -> Page {
     let sku = v.form.text("sku").to_owned();
-    // The gateway's PUT would overwrite a product that has this SKU.
-    let outcome = match v.get(&["admin", "skus", &sku]).run().await {
-        Ok(()) => Err(Code::AlreadyExists.into()),
-        Err(failure) if failure.code == Code::NotFound => save(&v, &sku).await,
-        failed => failed,
-    };
-    let Err(failure) = outcome else { return Ok(see(&(href("/admin/skus", &sku) + "?done=1"))) };
+    let Err(failure) = add(&v, &sku).await else { return Ok(see(&(href("/admin/skus", &sku) + "?done=1"))) };
     list(v.refused(failure)).await
 }
 

@@ -15,14 +15,7 @@ struct Webhook {
     url: String,
     events: Vec<String>,
     created_at: Timestamp,
-    rotated_at: Option<Timestamp>,
-}
-
-impl Webhook {
-    /// Changes with each new secret.
-    fn rotation(&self) -> i64 {
-        self.rotated_at.map_or(0, Timestamp::millis)
-    }
+    version: i64,
 }
 
 #[derive(Deserialize)]
@@ -98,7 +91,7 @@ pub async fn show(v: Visit, Path(id): Path<String>) -> Page {
         (card(&hook.url, html! {
             p.muted { (hook.events.join(", ")) }
             (v.folded_form("rotate", v.t("Make a new secret", "更换密钥"), html! {
-                (v.seen("seen", hook.rotation()))
+                (v.seen("seen", hook.version))
                 p { (v.t("The old one also signs for 24 hours.", "旧密钥在 24 小时内仍会用于签名。")) }
             }))
             (v.folded_form("delete", v.t("Delete webhook", "删除推送地址"), html! {
@@ -117,13 +110,8 @@ fn reveal(v: &Visit, NewSecret { id, secret }: NewSecret) -> axum::response::Res
 }
 
 pub async fn create(v: Visit) -> Page {
-    // This call takes no idempotency key, so a repeat is known by its URL.
-    let hooks: Vec<Webhook> = v.get(&["admin", "webhooks"]).items().await?;
-    if hooks.iter().any(|hook| hook.url == v.form.text("url")) {
-        return list(v.refused(Code::AlreadyExists.into())).await;
-    }
     let request = json!({ "url": v.form.text("url"), "events": v.form.list("events") });
-    let outcome = v.post(&["admin", "webhooks"]).json(request).read().await;
+    let outcome = v.post_once(&["admin", "webhooks"]).json(request).read().await;
     match outcome {
         Ok(secret) => Ok(reveal(&v, secret)),
         Err(failure) => list(v.refused(failure)).await,
@@ -132,16 +120,17 @@ pub async fn create(v: Visit) -> Page {
 
 /// Only two secrets sign, so a repeat would drop the one that the receiver still uses.
 async fn rotate(v: &Visit, id: &str) -> Page {
-    let hook = find(v, id).await?;
-    if hook.rotation() != v.form.required::<i64>("seen")? {
-        let why = v.t(
-            "A new secret was made after you opened this page. Making another stops the one before it at once.",
-            "密钥在您打开本页后已更换。再次更换将使更早的密钥立即失效。",
-        );
-        return Err(Failure::saying(Code::VersionConflict, why));
+    let precondition = json!({ "expected_version": v.form.required::<i64>("seen")? });
+    match v.post(&["admin", "webhooks", id, "rotate-secret"]).json(precondition).read().await {
+        Err(failure) if failure.code == Code::VersionConflict => {
+            let why = v.t(
+                "A new secret was made after you opened this page. Making another stops the one before it at once.",
+                "密钥在您打开本页后已更换。再次更换将使更早的密钥立即失效。",
+            );
+            Err(Failure::saying(Code::VersionConflict, why))
+        }
+        secret => Ok(reveal(v, secret?)),
     }
-    let secret = v.post(&["admin", "webhooks", id, "rotate-secret"]).read().await?;
-    Ok(reveal(v, secret))
 }
 
 pub async fn act(v: Visit, Path(id): Path<String>) -> Page {

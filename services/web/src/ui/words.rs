@@ -93,9 +93,11 @@ pub fn event<'a>(v: &Visit, name: &'a str) -> &'a str {
         "confirm_receipt" => v.t("Receipt confirmed", "确认收货"),
         "auto_confirm_receipt" => v.t("Confirmed automatically", "自动确认收货"),
         "refund_close" => v.t("Refunded in full", "退款关闭"),
+        "return_close" => v.t("Refunded after shipping", "发货后退款关闭"),
         "change_address" => v.t("Address changed", "修改地址"),
         "change_shipment" => v.t("Tracking corrected", "修改物流信息"),
         "refund_lines" => v.t("Items refunded", "部分商品退款"),
+        "refund_amount" => v.t("Amount refunded", "按金额退款"),
         other => other,
     }
 }

@@ -226,7 +226,7 @@ impl Channel for Alipay {
                 standing(match order.refund.tries {
                     // An earlier copy may still be running, unseen by the query. Ten tries take over eight minutes.
                     2..10 => RefundOutcome::Pending(Some(refused.to_string())),
-                    _ => RefundOutcome::Failed(refused.to_string()),
+                    _ => RefundOutcome::Refused(refused.to_string()),
                 })
             })),
         }

@@ -157,8 +157,13 @@ impl Channel for Stripe {
             Ok(made) => made.standing(),
             // It goes through by itself once the key is put right.
             Err(refused) if refused.is_about_key() => return Err(Unknown::because(refused)),
-            Err(refused) => RefundStanding { outcome: RefundOutcome::Failed(refused.to_string()), provider_id: None },
+            Err(refused) => RefundStanding { outcome: RefundOutcome::Refused(refused.to_string()), provider_id: None },
         })
+    }
+
+    // Stripe would repeat its refusal for a day.
+    fn keeps_key_after_refusal(&self) -> bool {
+        false
     }
 
     async fn query_refund(

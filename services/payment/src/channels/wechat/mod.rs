@@ -29,8 +29,8 @@ struct Wechat {
 
 /// The payer, if the payment is made inside WeChat.
 fn openid(payment: &Payment) -> Result<Option<&str>, Refusal> {
-    let openid = payment.options.openid.as_ref().map(|id| id.as_str()).filter(|id| !id.is_empty());
-    match payment.options.scene.as_ref().map(|scene| scene.as_str()) {
+    let openid = payment.options.openid.as_deref().filter(|id| !id.is_empty());
+    match payment.options.scene.as_deref() {
         Some("jsapi") => openid.map(Some).ok_or_else(|| Refusal::invalid("openid: the jsapi scene needs the payer's")),
         _ => Ok(None),
     }
@@ -154,8 +154,9 @@ impl Channel for Wechat {
             Ok(made) => Ok(made.standing()),
             // A refusal may be of a repeat whose first copy was accepted.
             Err(refused) => {
-                let failed = RefundStanding { outcome: RefundOutcome::Failed(refused.to_string()), provider_id: None };
-                Ok(self.query_refund(order).await?.unwrap_or(failed))
+                let refusal =
+                    RefundStanding { outcome: RefundOutcome::Refused(refused.to_string()), provider_id: None };
+                Ok(self.query_refund(order).await?.unwrap_or(refusal))
             }
         }
     }

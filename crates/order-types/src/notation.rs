@@ -1,6 +1,7 @@
 //! Numbers as people write them: `19.90`, `19,90`, `¥1,299.00`, `1 299,00 €`. One that could be read two ways is refused.
 
-use order_types::{Currency, Money, Refusal};
+use crate::normalize::plain;
+use crate::{Currency, Money, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -17,15 +18,16 @@ pub struct Notation {
 }
 
 /// Drops the shop's own currency sign. Any other stays, and makes the cell unreadable.
-pub fn without_currency<'a>(cell: &'a str, currency: &Currency) -> &'a str {
-    let symbol = currency.symbol();
+pub fn without_currency(cell: &str, currency: &Currency) -> String {
+    let cell = plain(cell);
+    let symbol = plain(&currency.symbol()).into_owned();
     let local: &[&str] = match currency.as_str() {
-        "CNY" => &["¥", "￥", "元", "RMB"],
-        "JPY" => &["￥", "円"],
+        "CNY" => &["¥", "元", "RMB"],
+        "JPY" => &["¥", "円"],
         _ => &[],
     };
     let signs = [currency.as_str(), &symbol].into_iter().chain(local.iter().copied());
-    signs.fold(cell, |rest, sign| rest.strip_prefix(sign).or(rest.strip_suffix(sign)).unwrap_or(rest).trim())
+    signs.fold(&*cell, |rest, sign| rest.strip_prefix(sign).or(rest.strip_suffix(sign)).unwrap_or(rest).trim()).into()
 }
 
 /// Whether `whole` is digits in groups, as in `1,234,567` or the Indian `12,34,567`.
@@ -56,29 +58,33 @@ impl Notation {
         Self { decimal: named.or(agreed), has_comma_separator: separator == b',' }
     }
 
+    /// For a number that stands alone, as in a form. Three decimals after a point are usual in some currencies.
+    pub fn alone(number: &str, exponent: u32) -> Self {
+        Self { decimal: (exponent == 3 && number.contains('.')).then_some('.'), has_comma_separator: false }
+    }
+
+    /// `None` if the number's one separator could be either kind.
+    pub fn decimal_mark(&self, number: &str, exponent: u32) -> Option<char> {
+        // Where commas part the cells, spreadsheets write a decimal point.
+        let is_spreadsheets = self.has_comma_separator && number.contains(',') != (exponent == 3);
+        let is_plain = !number.contains(['.', ',']);
+        shown_mark(number).or(self.decimal).or((is_plain || is_spreadsheets).then_some('.'))
+    }
+
     /// In units of which `exponent` decimals make one; 0 for a count.
     pub fn read(&self, number: &str, exponent: u32) -> Result<Money, Refusal> {
-        let decimal = match shown_mark(number).or(self.decimal) {
-            Some(mark) => mark,
-            // Where commas part the cells, spreadsheets write a decimal point.
-            None if !number.contains(['.', ','])
-                || (self.has_comma_separator && number.contains(',') != (exponent == 3)) =>
-            {
-                '.'
-            }
-            None => {
-                let advice = "write it without a thousands separator, or add ?decimal=point or ?decimal=comma";
-                return Err(Refusal::invalid(format!("`{number}` could have decimals or thousands; {advice}")));
-            }
+        let Some(decimal) = self.decimal_mark(number, exponent) else {
+            let advice = "write it without a thousands separator, or add ?decimal=point or ?decimal=comma";
+            return Err(Refusal::invalid(format!("`{number}` could have decimals or thousands; {advice}")));
         };
         let (whole, fraction) = number.split_once(decimal).unwrap_or((number, ""));
         let is_gap = |letter: char| letter.is_whitespace() || matches!(letter, '.' | ',' | '\'' | '’');
         let digits = if is_grouped(whole, is_gap) { whole.replace(is_gap, "") } else { whole.to_owned() };
-        let plain = format!("{digits}.{fraction}");
-        Money::from_decimal(&plain, exponent).map_err(|why| {
+        let bare = format!("{digits}.{fraction}");
+        Money::from_decimal(&bare, exponent).map_err(|why| {
             Refusal::invalid(match exponent {
                 0 => format!("`{number}` is not a whole number from 0 up"),
-                _ => why.detail.replace(&plain, number),
+                _ => why.detail.replace(&bare, number),
             })
         })
     }
@@ -90,8 +96,11 @@ mod tests {
 
     fn read(file: &[&str], separator: u8, exponent: u32) -> Option<i64> {
         let cny = "CNY".parse().unwrap();
-        let numbers = || file.iter().map(|cell| without_currency(cell, &cny));
-        Notation::of(numbers(), None, separator).read(numbers().next().unwrap(), exponent).ok().map(Money::minor_units)
+        let numbers: Vec<_> = file.iter().map(|cell| without_currency(cell, &cny)).collect();
+        Notation::of(numbers.iter().map(String::as_str), None, separator)
+            .read(&numbers[0], exponent)
+            .ok()
+            .map(Money::minor_units)
     }
 
     #[test]
@@ -107,6 +116,7 @@ mod tests {
             "¥1,299.90",
             "1299.900 元",
             "CNY 1299.9",
+            "￥１２９９．９",
         ] {
             assert_eq!(read(&[cell], b';', 2), Some(129_990), "{cell}");
         }

@@ -2,10 +2,11 @@
 //!
 //! The rows gather in the transaction and are written, a statement a table, just before it commits.
 
+pub mod data;
+
 use order_fsm::Status;
 use order_types::{MemberId, OrderSn, Timestamp};
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::cas::{Versioned, Won};
 use crate::orders::Order;
@@ -36,6 +37,7 @@ event_types! {
     OrderAddressChanged "order.address_changed",
     OrderShipmentChanged "order.shipment_changed",
     OrderLinesRefunded "order.lines_refunded",
+    OrderAmountRefunded "order.amount_refunded",
     PlacementAbandoned "placement.abandoned",
     PaymentSucceeded "payment.succeeded",
     PaymentFailed "payment.failed",
@@ -44,6 +46,7 @@ event_types! {
     RefundSucceeded "refund.succeeded",
     RefundFailed "refund.failed",
     RefundRetried "refund.retried",
+    RefundOverpaymentChanged "refund.overpayment_changed",
     ReturnRequested "return.requested",
     ReturnApproved "return.approved",
     ReturnRejected "return.rejected",
@@ -60,41 +63,42 @@ impl EventType {
         Self::OrderCompleted,
         Self::OrderClosed,
         Self::OrderLinesRefunded,
+        Self::OrderAmountRefunded,
         Self::PlacementAbandoned,
     ];
 }
 
 /// A row that events are told about.
 pub trait Announced: Versioned {
+    type Data: Serialize;
+
     fn order_sn(&self) -> &OrderSn;
 
-    /// A JSON object of what the event says beyond order, member, status and version. No personal data.
-    fn details(&self) -> Value;
+    /// What an event says of the row. No personal data.
+    fn data(&self) -> Self::Data;
 }
 
-#[derive(Serialize)]
-struct CloudEvent<'a> {
+/// The attributes that every event has, as CloudEvents 1.0 names them.
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct EventEnvelope {
     specversion: &'static str,
+    /// The same in every copy of the event.
     id: String,
     source: &'static str,
-    #[serde(rename = "type")]
-    kind: EventType,
-    subject: &'a OrderSn,
+    subject: OrderSn,
     time: Timestamp,
     datacontenttype: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    traceparent: Option<&'a str>,
-    data: Data<'a>,
+    traceparent: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
-    order_sn: &'a OrderSn,
-    member_id: &'a MemberId,
-    status: &'static str,
-    version: i64,
+struct CloudEvent<Data> {
     #[serde(flatten)]
-    details: Value,
+    envelope: EventEnvelope,
+    #[serde(rename = "type")]
+    kind: EventType,
+    data: Data,
 }
 
 /// An event that waits for the relay.
@@ -136,24 +140,17 @@ pub(crate) struct Records {
 impl Tx {
     /// Publishes a change if, and only if, this transaction commits.
     pub fn announce<R: Announced>(&mut self, won: &Won<R>, kind: EventType, cause: &Cause) {
-        let (row, (status, version)) = (won.row(), won.row().state());
-        let event = CloudEvent {
+        let row = won.row();
+        let envelope = EventEnvelope {
             specversion: "1.0",
             id: uuid::Uuid::now_v7().to_string(),
             source: "orderly",
-            kind,
-            subject: row.order_sn(),
+            subject: row.order_sn().clone(),
             time: self.now(),
             datacontenttype: "application/json",
-            traceparent: cause.traceparent.as_deref(),
-            data: Data {
-                order_sn: row.order_sn(),
-                member_id: row.member_id(),
-                status: status.name(),
-                version,
-                details: row.details(),
-            },
+            traceparent: cause.traceparent.clone(),
         };
+        let event = CloudEvent { envelope, kind, data: row.data() };
         let body = serde_json::to_string(&event).expect("an event is plain data");
         let (order_sn, member_id) = (row.order_sn().clone(), row.member_id().clone());
         self.records.events.push(Event { order_sn, member_id, kind, body });

@@ -1,0 +1,118 @@
+//! Setting, editing and removing a SKU's one flash sale.
+
+use order_store::{Cause, Result, Tx, sql};
+use order_types::{Code, Count, Refusal, Sku, Timestamp};
+use orderly_proto::catalogue::{PutSale, SaleTerms, SkuView};
+
+use crate::reservations;
+use crate::skus::{self, SkuRow};
+
+#[derive(Clone, Copy)]
+struct Period {
+    starts_at: Timestamp,
+    ends_at: Timestamp,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Meaning {
+    /// The same sale, which keeps its counts.
+    Edit,
+    NewSale,
+    /// Another sale, which would end one that is running or still to come.
+    Clash,
+}
+
+fn meaning(old: Period, new: Period, now: Timestamp) -> Meaning {
+    let overlaps = new.starts_at < old.ends_at && old.starts_at < new.ends_at;
+    let is_running = (old.starts_at..old.ends_at).contains(&now);
+    // A later sale may begin before a running one ends, and then it shares neither of its times.
+    let follows_it = is_running && new.starts_at > now && new.ends_at != old.ends_at;
+    if new.starts_at == old.starts_at || (overlaps && !follows_it) {
+        Meaning::Edit
+    } else if old.ends_at <= now {
+        Meaning::NewSale
+    } else {
+        Meaning::Clash
+    }
+}
+
+/// The id of the sale that these terms continue, if they do.
+fn continued_sale(row: &SkuRow, terms: &SaleTerms) -> Result<Option<Timestamp>, Refusal> {
+    let Some(sale) = row.sale() else {
+        return Ok(row.sale_id.filter(|_| row.sale_starts_at == Some(terms.starts_at)));
+    };
+    let old = Period { starts_at: sale.starts_at, ends_at: sale.ends_at };
+    match meaning(old, Period { starts_at: terms.starts_at, ends_at: terms.ends_at }, row.now) {
+        Meaning::Edit => Ok(Some(sale.id)),
+        Meaning::NewSale => Ok(None),
+        Meaning::Clash => Err(Code::AlreadyExists.because(format!(
+            "`{}` has a sale from {} to {}, and a SKU has one at a time: remove that one first, or wait for its end",
+            row.sku, old.starts_at, old.ends_at
+        ))),
+    }
+}
+
+pub async fn put(tx: &mut Tx, PutSale { sku, terms }: &PutSale, cause: &Cause) -> Result<SkuView> {
+    match terms {
+        Some(terms) => set(tx, sku, terms).await?,
+        None => remove(tx, sku).await?,
+    }
+    tx.note_action(cause, if terms.is_some() { "put_sale" } else { "remove_sale" }, sku.as_str()).await?;
+    skus::view(tx, sku).await
+}
+
+async fn set(tx: &mut Tx, sku: &Sku, terms: &SaleTerms) -> Result<()> {
+    if terms.ends_at <= terms.starts_at {
+        return Err(Refusal::invalid("must be after starts_at").in_field("ends_at").into());
+    }
+    let row = skus::lock(tx, sku).await?;
+    let continued = continued_sale(&row, terms)?;
+    let id = continued.unwrap_or(terms.starts_at);
+    let taken = match continued {
+        Some(_) => row.sale_taken,
+        // An earlier sale may have had the same start, and so the same id.
+        None => {
+            let count = reservations::select_counted_units("").push(" AND l.sku = ? AND l.sale = ?");
+            count.bind(sku).bind(id).scalar(tx).await?
+        }
+    };
+    let update = "UPDATE skus SET sale_id = ?, sale_price = ?, sale_starts_at = ?, sale_ends_at = ?, \
+                  sale_quantity = ?, sale_limit_per_member = ?, sale_taken = ? WHERE sku = ?";
+    let update = sql(update).bind(id).bind(terms.price).bind(terms.starts_at).bind(terms.ends_at);
+    let update = update.bind(terms.quantity.map(Count::get)).bind(terms.limit_per_member.map(Count::get));
+    update.bind(taken).bind(sku).run(tx).await.map(drop)
+}
+
+async fn remove(tx: &mut Tx, sku: &Sku) -> Result<()> {
+    let update = "UPDATE skus SET sale_price = NULL, sale_ends_at = NULL, sale_quantity = NULL, \
+                  sale_limit_per_member = NULL WHERE sku = ?";
+    sql(update).bind(sku).run(tx).await.map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Meaning::*;
+    use super::*;
+
+    #[test]
+    fn new_times_edit_the_sale_or_follow_its_end_but_never_end_it_unasked() {
+        let at = |millis| Timestamp::from_millis(millis).unwrap();
+        let period = |start, end| Period { starts_at: at(start), ends_at: at(end) };
+        // The stored sale runs from 10 to 20.
+        for (now, start, end, expected) in [
+            (15, 11, 20, Edit),
+            (15, 9, 25, Edit),
+            (15, 10, 12, Edit),
+            (15, 16, 20, Edit),
+            (5, 12, 22, Edit),
+            (25, 11, 30, Edit),
+            (15, 18, 30, Clash),
+            (15, 20, 30, Clash),
+            (5, 30, 40, Clash),
+            (5, 1, 9, Clash),
+            (20, 20, 30, NewSale),
+        ] {
+            assert_eq!(meaning(period(10, 20), period(start, end), at(now)), expected, "{start} to {end}, at {now}");
+        }
+    }
+}
