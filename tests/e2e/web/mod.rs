@@ -1,6 +1,7 @@
 //! The storefront and the console, in headless Chromium and over plain HTTP.
 
 mod browser;
+mod checkout;
 mod colleagues;
 mod console;
 mod console_forms;

@@ -4,7 +4,7 @@ use super::diagram::diagram;
 use super::{aftersales, order_actions};
 use crate::fields::Fields;
 use crate::prelude::*;
-use crate::ui::order::{delivery, goods, timeline};
+use crate::ui::order::{Shipping, delivery, goods, timeline};
 use crate::ui::words;
 
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
         div.columns {
             div.stack {
                 (order_actions::forms(&v, &order, &refunds))
-                (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency)))
+                (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency, Shipping::Included)))
                 (card(v.t("Delivery", "收货信息"), delivery(&v, &order)))
                 (notes_card(&v, &notes))
             }

@@ -1,12 +1,14 @@
 //! Checkout: the address, a quote that follows the form, and placing the order.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use axum::response::Html;
-use order_types::Currency;
+use order_types::{Address, Currency};
 
 use super::cart::Cart;
 use crate::cookies::Cookie;
 use crate::prelude::*;
-use crate::ui::order::goods;
+use crate::ui::order::{Shipping, goods};
 use crate::visit::see;
 
 #[derive(Deserialize)]
@@ -14,6 +16,28 @@ struct Quote {
     currency: Currency,
     lines: Vec<Line>,
     amounts: Amounts,
+    includes_shipping: bool,
+}
+
+/// What a total depends on, besides the cart and the shop's prices.
+struct Choices {
+    address: Option<Address>,
+    coupon: Option<String>,
+    points: Option<String>,
+}
+
+impl Choices {
+    fn entered(v: &Visit) -> Self {
+        let filled = |name| v.form.filled(name).map(str::to_owned);
+        Self { address: v.form.address().ok(), coupon: filled("coupon"), points: filled("points") }
+    }
+
+    fn digest(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        let destination = self.address.as_ref().map(|address| (&address.country, &address.region));
+        (destination, &self.coupon, &self.points).hash(&mut hasher);
+        hasher.finish().to_string()
+    }
 }
 
 #[derive(Deserialize)]
@@ -33,7 +57,12 @@ pub async fn show(v: Visit) -> Page {
     }
     let Points { balance } = v.get(&["me", "points"]).read().await?;
     let last: List<Order> = v.get(&["orders"]).query("limit", Some(1)).read().await?;
-    let summary = summary(&v).await;
+    let saved = last.items.first().and_then(|order| order.address.as_ref());
+    let mut choices = Choices::entered(&v);
+    if v.form.raw("name").is_none() {
+        choices.address = saved.cloned();
+    }
+    let summary = summary(&v, choices).await;
     let title = v.t("Checkout", "确认订单");
     let points = v.t(format!("Points to spend (you have {balance})"), format!("使用积分（现有 {balance}）"));
     let body = html! {
@@ -42,7 +71,7 @@ pub async fn show(v: Visit) -> Page {
             (v.key()) (hidden("cart", cart.encode()))
             div.stack {
                 (card(v.t("Delivery", "收货信息"), html! {
-                    (v.address_fields(last.items.first().and_then(|order| order.address.as_ref())))
+                    (v.address_fields(saved))
                     (v.field(v.t("Note to the shop (optional)", "订单备注（选填）"), "note").optional())
                 }))
                 (card(v.t("Discounts", "优惠"), html! {
@@ -63,36 +92,50 @@ pub async fn show(v: Visit) -> Page {
 }
 
 pub async fn requote(v: Visit) -> Html<String> {
-    Html(summary(&v).await.into_string())
+    Html(summary(&v, Choices::entered(&v)).await.into_string())
 }
 
-async fn quote(v: &Visit, with_discounts: bool) -> Result<Quote> {
-    let mut request = json!({ "lines": cart(v).0, "address": v.form.address().ok() });
-    if with_discounts {
-        request["coupon"] = json!(v.form.filled("coupon"));
-        request["points"] = json!(v.form.optional::<i64>("points")?);
-    }
+async fn quote(v: &Visit, choices: &Choices) -> Result<Quote> {
+    let points = if choices.points.is_some() { v.form.optional::<i64>("points")? } else { None };
+    let request = json!({ "lines": cart(v).0, "address": choices.address, "coupon": choices.coupon, "points": points });
     v.post(&["quotes"]).json(request).read().await
 }
 
-/// A mistyped coupon is explained above the plain price, not in place of it.
-async fn summary(v: &Visit) -> Markup {
-    let (quote, failure) = match quote(v, true).await {
-        Ok(quote) => (Some(quote), None),
-        Err(failure) => (quote(v, false).await.ok(), Some(failure)),
+/// A refused address or discount is explained above the price without it, not in place of the price.
+async fn summary(v: &Visit, mut choices: Choices) -> Markup {
+    let mut failures = Vec::new();
+    let quote = loop {
+        let failure = match quote(v, &choices).await {
+            Ok(quote) => break Some(quote),
+            Err(failure) => failure,
+        };
+        let field = failure.facts.field.as_deref().unwrap_or_default();
+        let could_drop = match failure.code {
+            Code::CouponUnavailable => choices.coupon.take().is_some(),
+            Code::InsufficientPoints => choices.points.take().is_some(),
+            Code::Undeliverable => choices.address.take().is_some(),
+            _ if field == "coupon" => choices.coupon.take().is_some(),
+            _ if field == "points" => choices.points.take().is_some(),
+            _ => field.starts_with("address") && choices.address.take().is_some(),
+        };
+        failures.push(failure);
+        if !could_drop {
+            break None;
+        }
     };
     html! {
-        @if let Some(failure) = &failure { (failure.alert(v)) }
+        @for failure in &failures { (failure.alert(v)) }
         @if let Some(quote) = &quote {
-            (goods(v, &quote.lines, &quote.amounts, &quote.currency))
-            (hidden("expected_payable", quote.amounts.payable))
+            @let shipping = if quote.includes_shipping { Shipping::Included } else { Shipping::DependsOnAddress };
+            (goods(v, &quote.lines, &quote.amounts, &quote.currency, shipping))
+            (hidden("expected_payable", quote.amounts.payable)) (hidden("quoted", choices.digest()))
         } @else {
             a href="/cart" { (v.t("Change your cart", "修改购物车")) }
         }
     }
 }
 
-pub async fn submit(v: Visit) -> Page {
+pub async fn submit(mut v: Visit) -> Page {
     if v.action() == "quote" {
         return show(v).await;
     }
@@ -101,6 +144,17 @@ pub async fn submit(v: Visit) -> Page {
         // The key's order exists or is being placed, and a new key would place a second.
         // The cart stays, as that order may yet fail.
         Err(failure) if failure.code == Code::IdempotencyKeyReused => Ok(see("/orders?done=earlier")),
+        // The total that was shown was for other choices, so nothing has changed behind the buyer's back.
+        Err(failure)
+            if failure.code == Code::PriceChanged && v.form.text("quoted") != Choices::entered(&v).digest() =>
+        {
+            let words = v.t(
+                "Here is your total, with shipping to this address. Place the order if it is right.",
+                "以下是含运费的订单总额，确认无误后请提交订单。",
+            );
+            v.alert = Some(html! { div.notice.info role="status" { (words) } });
+            show(v).await
+        }
         Err(failure) => show(v.refused(failure)).await,
     }
 }

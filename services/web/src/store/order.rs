@@ -7,7 +7,7 @@ use order_fsm::returns::ReturnStatus;
 
 use super::payment;
 use crate::prelude::*;
-use crate::ui::order::{countdown, delivery, goods, return_details, timeline};
+use crate::ui::order::{Shipping, countdown, delivery, goods, return_details, timeline};
 use crate::ui::words;
 
 pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
@@ -29,7 +29,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
             div.columns {
                 div.stack {
                     (next_step(&v, &order, ways_to_pay))
-                    (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency)))
+                    (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency, Shipping::Included)))
                     @for request in &returns { (return_card(&v, request)) }
                     @if !refunds.is_empty() { (refunds_card(&v, &refunds)) }
                 }

@@ -6,9 +6,22 @@ use super::tile::tile;
 use super::words;
 use crate::prelude::*;
 
-pub fn goods(v: &Visit, lines: &[Line], amounts: &Amounts, currency: &Currency) -> Markup {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shipping {
+    Included,
+    /// The amounts leave it out.
+    DependsOnAddress,
+}
+
+pub fn goods(v: &Visit, lines: &[Line], amounts: &Amounts, currency: &Currency, shipping: Shipping) -> Markup {
     let discounts =
         [(v.t("Coupon", "优惠券"), amounts.coupon_discount), (v.t("Points", "积分抵扣"), amounts.points_discount)];
+    let (fee, total) = match shipping {
+        Shipping::Included => (money(amounts.shipping, currency), v.t("Total", "合计")),
+        Shipping::DependsOnAddress => {
+            (v.t("depends on the address", "取决于收货地址").into(), v.t("Total before shipping", "合计（不含运费）"))
+        }
+    };
     html! {
         ul.lines {
             @for line in lines {
@@ -30,8 +43,8 @@ pub fn goods(v: &Visit, lines: &[Line], amounts: &Amounts, currency: &Currency) 
             @for (label, amount) in discounts.into_iter().filter(|discount| !discount.1.is_zero()) {
                 div { dt { (label) } dd { "−" (money(amount, currency)) } }
             }
-            div { dt { (v.t("Shipping", "运费")) } dd { (money(amounts.shipping, currency)) } }
-            div.total { dt { (v.t("Total", "合计")) } dd { (money(amounts.payable, currency)) } }
+            div { dt { (v.t("Shipping", "运费")) } dd { (fee) } }
+            div.total { dt { (total) } dd { (money(amounts.payable, currency)) } }
             @if !amounts.refunded.is_zero() {
                 div { dt { (v.t("Refunded", "已退款")) } dd { (money(amounts.refunded, currency)) } }
             }
