@@ -19,6 +19,7 @@ mod live;
 mod manual;
 mod metrics;
 mod mysql;
+mod odd_data;
 mod outages;
 mod payments;
 mod pinned_settings;

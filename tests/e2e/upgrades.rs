@@ -1,5 +1,7 @@
 //! Migrations, and data stored by a release.
 
+use std::path::Path;
+
 use orderly_stack::Shop;
 use sqlx::MySqlPool;
 
@@ -10,6 +12,14 @@ async fn empty_databases(plan: &Plan) -> [MySqlPool; 2] {
     plan.create_databases().await.unwrap();
     [plan.orders_database(), plan.inventory_database()]
         .map(|name| MySqlPool::connect_lazy(&urls().mysql(&name)).unwrap())
+}
+
+pub async fn load_dump(plan: &Plan, folder: &Path) -> [MySqlPool; 2] {
+    let pools = empty_databases(plan).await;
+    for (pool, file) in pools.iter().zip(["orders.sql", "inventory.sql"]) {
+        execute(pool, &std::fs::read_to_string(folder.join(file)).unwrap()).await;
+    }
+    pools
 }
 
 async fn migrate(shop: &Shop, service: Service) {
@@ -24,9 +34,7 @@ async fn every_released_dump_migrates_and_passes_the_audit() {
     assert!(!releases.is_empty());
     for release in releases {
         let plan = plan();
-        for (pool, file) in empty_databases(&plan).await.iter().zip(["orders.sql", "inventory.sql"]) {
-            execute(pool, &std::fs::read_to_string(release.path().join(file)).unwrap()).await;
-        }
+        load_dump(&plan, &release.path()).await;
         let shop = start(plan).await;
         let orders = shop.admin.all("/v1/admin/orders?limit=100").await.unwrap();
         let with_status = |status| orders.iter().find(|order| order["status"] == status).expect(status);

@@ -1,0 +1,99 @@
+//! Data that the first release accepted and this one would refuse, or would write differently. It must still open.
+
+use std::path::PathBuf;
+
+use crate::support::*;
+use crate::upgrades::load_dump;
+
+fn folder() -> PathBuf {
+    orderly_stack::root().join("tests/dumps/0.1.0/odd")
+}
+
+async fn upgraded_shop() -> TestShop {
+    let plan = plan().set("ORDERLY_POINT_VALUE", 2);
+    let [orders, inventory] = load_dump(&plan, &folder()).await;
+    // Keys last eight days, and the dump grows older than that.
+    execute(&orders, "UPDATE placements SET created_at = UTC_TIMESTAMP(3)").await;
+    for pool in [&orders, &inventory] {
+        execute(pool, "UPDATE idempotency_keys SET created_at = UTC_TIMESTAMP(3)").await;
+    }
+    start(plan).await
+}
+
+/// Oldest first: to `ZZ`, to `UK`, with wide digits, completed, and of an erased member.
+async fn orders(shop: &TestShop) -> [Value; 5] {
+    let mut orders = shop.admin.all("/v1/admin/orders?limit=100").await.unwrap();
+    orders.reverse();
+    orders.try_into().unwrap()
+}
+
+#[tokio::test]
+async fn every_stored_key_replays() {
+    let shop = upgraded_shop().await;
+    let state = async || json!([orders(&shop).await, shop.points().await, shop.stock("mug").await]);
+    let before = state().await;
+    let calls: Vec<Value> = serde_json::from_slice(&std::fs::read(folder().join("keyed_calls.json")).unwrap()).unwrap();
+    assert_eq!(calls.len(), 10);
+    for call in calls {
+        let api = if call["caller"] == "boss" { &shop.admin } else { &shop.ann };
+        let reply = api.post_keyed(text(&call, "path"), text(&call, "key"), &call["body"]).await;
+        let found = json!([reply.status, reply.body["sn"], reply.body["id"]]);
+        assert_eq!(found, json!([call["status"], call["sn"], call["id"]]), "{call}: {}", reply.body);
+    }
+    assert_eq!(state().await, before);
+}
+
+#[tokio::test]
+async fn stored_orders_open_as_typed_are_found_and_carry_on() {
+    let shop = upgraded_shop().await;
+    shop.assert_balanced().await;
+    let [nowhere, british, wide, completed, erased] = orders(&shop).await;
+    let typed = json!([nowhere["address"]["country"], nowhere["address"]["name"], nowhere["note"]]);
+    assert_eq!(typed, json!(["ZZ", "\u{200b}", "a\0b"]));
+    assert_eq!(shop.download("/v1/admin/exports/orders").await.len(), 5);
+    for (filter, value, order) in [
+        ("phone", "+44 20 7946 0000", &british),
+        ("phone", "13900000001", &wide),
+        ("phone", "137 0000 0002", &completed),
+        ("tracking_number", "sf200", &wide),
+    ] {
+        assert_eq!(shop.search(filter, value).await, json!([order["sn"]]), "{value}");
+    }
+    assert_eq!(erased["shipment"], Value::Null);
+
+    let points = shop.points().await;
+    shop.ann.act(&mine(&wide, "/confirm-receipt")).await.is(200);
+    shop.assert_balanced().await;
+    assert_eq!(shop.points().await, points, "it was wholly refunded before the upgrade");
+    shop.pay(&nowhere).await;
+    shop.deliver(&nowhere).await;
+    shop.deliver(&british).await;
+    shop.assert_balanced().await;
+}
+
+#[tokio::test]
+async fn the_stored_table_coupons_sale_and_webhook_go_on_working() {
+    let shop = upgraded_shop().await;
+    let amounts = async |more: Value| {
+        shop.ann.post("/v1/quotes", &with(cart(&[("mug", 1)]), more)).await.is(200)["amounts"].take()
+    };
+    assert_eq!(shop.admin.get("/v1/admin/shipping-rates").await.is(200)["rates"].as_array().unwrap().len(), 7);
+    for (place, fee) in [
+        (json!({ "country": "GB" }), 300),
+        (json!({ "country": "FR" }), 2500),
+        (json!({ "region": "Xinjiang" }), 2000),
+        (json!({ "region": "新疆" }), 2100),
+        (json!({ "region": "Sansha" }), 3000),
+    ] {
+        assert_eq!(amounts(deliver_to(place.clone())).await["shipping"], fee, "{place}");
+    }
+    for (code, discount) in [("ＶＩＰ", 100), ("VIP", 200), ("wide", 300)] {
+        let request = with(deliver_to(json!({ "country": "FR" })), json!({ "coupon": code }));
+        assert_eq!(amounts(request).await["coupon_discount"], discount, "{code}");
+    }
+    assert_eq!(shop.admin.get("/v1/admin/skus/Pen-a").await.is(200)["sale"]["taken"], 1);
+    let imported = shop.import_skus("sku,name,price,stock\nPEN-A,Pen,1,1\n").await.is(200);
+    assert_eq!(column(&imported["warnings"], "code"), json!(["similar_sku"]));
+    let events = shop.admin.get("/v1/admin/webhooks").await.is(200)["items"][0]["events"].to_string();
+    assert!(events.contains("order.amount_refunded") && events.contains("refund.overpayment_changed"), "{events}");
+}
