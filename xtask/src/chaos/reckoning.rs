@@ -138,7 +138,8 @@ async fn check_receipts(run: &Run, admin: &Api, stories: &[Story]) -> anyhow::Re
 async fn check_stock(run: &Run, admin: &Api, stories: &[Story], placed: &[(&Story, &Value)]) -> anyhow::Result<()> {
     let mut sold: HashMap<&str, i64> = HashMap::new();
     for (story, order) in placed {
-        let counted = if order["status"] == "closed" { "refunded_quantity" } else { "quantity" };
+        let is_released = order["status"] == "closed" && order["close_reason"] != "return_close";
+        let counted = if is_released { "refunded_quantity" } else { "quantity" };
         items(&order["lines"])
             .iter()
             .for_each(|line| *sold.entry(text(line, "sku")).or_default() += number(&line[counted]));

@@ -15,7 +15,7 @@ use super::client::{Call, Client};
 pub const WINDOW: Duration = Duration::from_secs(6);
 pub const SKUS: [(&str, i64); 4] =
     [("plenty", 10_000_000), ("limited", 10_000_000), ("ample", 10_000_000), ("scarce", 20)];
-pub const OPERATIONS: [&str; 13] = [
+pub const OPERATIONS: [&str; 15] = [
     "place",
     "start payment",
     "callback",
@@ -24,6 +24,8 @@ pub const OPERATIONS: [&str; 13] = [
     "ship",
     "confirm receipt",
     "refund",
+    "refund at a version",
+    "refund the rest",
     "refund-close",
     "request return",
     "receive return",
@@ -32,6 +34,7 @@ pub const OPERATIONS: [&str; 13] = [
 ];
 const ILLEGAL: &[&str] = &["illegal_transition"];
 const SPENT: &[&str] = &["illegal_transition", "refund_exceeds_paid"];
+const OVERTAKEN: &[&str] = &["illegal_transition", "refund_exceeds_paid", "version_conflict"];
 
 #[derive(Default)]
 pub struct Story {
@@ -49,6 +52,8 @@ pub struct Story {
     /// Transaction id and amount.
     pub receipts: Vec<(String, i64)>,
     pub refunds: Vec<String>,
+    /// What those refunds add up to.
+    pub refunded: i64,
     pub restocked: i64,
     pub stock_added: i64,
     pub points_added: i64,
@@ -103,6 +108,12 @@ impl Story {
         let version = order["version"].as_i64().unwrap_or(-1);
         self.sightings.push((version, text(order, "status").into()));
         self.wins.extend((answer["changed"] == true || event == "change_address").then_some((event, version)));
+    }
+
+    fn note_refund(&mut self, refund: &Value) {
+        self.refunds.push(text(refund, "id").into());
+        self.refunded += refund["amount"].as_i64().unwrap_or(0);
+        self.restocked += i64::from(refund["restock"] == true);
     }
 }
 
@@ -231,9 +242,36 @@ impl Teller<'_> {
         let body =
             if self.rng.random_bool(0.5) { by_lines } else { json!({ "amount": self.rng.random_range(1..1500) }) };
         if let Some(refund) = self.post("refund", format!("/v1/admin/orders/{sn}/refunds"), body, SPENT).await {
-            self.story.refunds.push(text(&refund, "id").into());
-            self.story.restocked += i64::from(refund["restock"] == true);
+            self.story.note_refund(&refund);
         }
+    }
+
+    /// Two members of staff make the same refund from the same page.
+    async fn refund_together(&mut self, order: &Value) {
+        let sn = text(order, "sn");
+        let call = || Call {
+            kind: "refund at a version",
+            token: &self.staff_token,
+            method: Method::POST,
+            path: format!("/v1/admin/orders/{sn}/refunds"),
+            body: json!({ "amount": 1, "expected_version": order["version"] }),
+            refusals: OVERTAKEN,
+        };
+        let [first, second] = &mut self.clients;
+        let answers = tokio::join!(first.call(call()), second.call(call()));
+        let made: Vec<Value> = answers.0.into_iter().chain(answers.1).collect();
+        first.run.check(made.len() <= 1, || format!("{sn} was refunded twice at one version"));
+        made.iter().for_each(|refund| self.story.note_refund(refund));
+    }
+
+    /// Closes a shipped order, or takes back the reward of a completed one.
+    async fn refund_the_rest(&mut self, order: &Value) -> Option<()> {
+        let rest = order["amounts"]["payable"].as_i64()? - self.story.refunded;
+        (rest > 0).then_some(())?;
+        let path = format!("/v1/admin/orders/{}/refunds", text(order, "sn"));
+        let refund = self.post("refund the rest", path, json!({ "amount": rest }), &[]).await?;
+        self.story.note_refund(&refund);
+        Some(())
     }
 
     async fn fulfil(&mut self, sn: &str, sku: &str) -> Option<()> {
@@ -249,9 +287,18 @@ impl Teller<'_> {
         let parcel = json!({ "carrier": "SF", "tracking_number": self.story.tag });
         let shipped = self.post("ship", format!("/v1/admin/orders/{sn}/ship"), parcel, ILLEGAL).await?;
         self.story.note("ship", Some(&shipped));
+        match self.rng.random_range(0..8) {
+            0 => return self.refund_the_rest(&shipped["order"]).await,
+            1 => self.refund_together(&shipped["order"]).await,
+            _ => {}
+        }
         self.rng.random_ratio(2, 3).then_some(())?;
-        let done = self.post("confirm receipt", format!("/v1/orders/{sn}/confirm-receipt"), Value::Null, &[]).await?;
+        let done =
+            self.post("confirm receipt", format!("/v1/orders/{sn}/confirm-receipt"), Value::Null, ILLEGAL).await?;
         self.story.note("confirm_receipt", Some(&done));
+        if self.rng.random_ratio(1, 6) {
+            return self.refund_the_rest(&done["order"]).await;
+        }
 
         self.rng.random_ratio(1, 3).then_some(())?;
         let request = json!({ "lines": [{ "sku": sku, "quantity": 1 }], "reason": "chaos" });
