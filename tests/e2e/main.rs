@@ -20,6 +20,7 @@ mod manual;
 mod metrics;
 mod mysql;
 mod odd_data;
+mod openapi;
 mod outages;
 mod payments;
 mod pinned_settings;

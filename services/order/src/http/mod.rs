@@ -1,6 +1,7 @@
 //! HTTP plumbing: who is calling, what they sent, and how failure is answered.
 
 mod caller;
+mod event_schemas;
 mod extract;
 mod jwks;
 mod openapi;

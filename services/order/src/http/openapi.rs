@@ -3,9 +3,9 @@
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
-use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, Required, ResponseBuilder, Type};
+use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, RefOr, Required, ResponseBuilder, Schema, Type};
 
-use super::{Problem, roles};
+use super::{Problem, event_schemas, roles};
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -31,6 +31,7 @@ pub fn complete(routes: OpenApi) -> OpenApi {
             operation.iter_mut().for_each(|operation| complete_operation(method, path, operation));
         }
     }
+    event_schemas::add_to(&mut document);
     document
 }
 
@@ -46,7 +47,28 @@ fn complete_operation(method: &str, path: &str, operation: &mut Operation) {
         let parameters = operation.parameters.get_or_insert_default();
         parameters.insert(0, parameter.schema(Some(text)).build().into());
     }
+    drop_null_from_optional_body(operation);
+    // OpenAPI 3.1 requires a description of each response.
+    for response in operation.responses.responses.values_mut() {
+        if let RefOr::T(response) = response
+            && response.description.is_empty()
+        {
+            response.description = "Success".into();
+        }
+    }
     let problem = Content::new(Some(Ref::from_schema_name("Problem")));
     let problem = ResponseBuilder::new().description("A failure").content("application/problem+json", problem);
     operation.responses.responses.insert("default".into(), problem.into());
+}
+
+/// A body that may be left out is described as "this or null", and generated clients then cannot leave it out.
+fn drop_null_from_optional_body(operation: &mut Operation) {
+    let Some(RefOr::T(body)) = &mut operation.request_body else { return };
+    for content in body.content.values_mut() {
+        if let RefOr::T(content) = content
+            && let Some(RefOr::T(Schema::OneOf(choices))) = &content.schema
+        {
+            content.schema = choices.items.iter().find(|choice| matches!(choice, RefOr::Ref(_))).cloned();
+        }
+    }
 }

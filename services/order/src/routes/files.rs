@@ -22,7 +22,7 @@ async fn parse<T: Send + 'static>(read: impl FnOnce() -> Result<T, Refusal> + Se
 /// The columns are `sku,name,price,stock`. Stock counts for new SKUs only. A bad row refuses the whole file.
 /// `warnings` says where the import did less than the file asked.
 #[utoipa::path(post, path = "/v1/admin/imports/skus", tag = "Admin: files", params(ImportOptions),
-    request_body(content = String, content_type = "text/csv"), responses((status = 200, body = Imported)))]
+    request_body(content = inline(Raw), content_type = "application/octet-stream", description = "A CSV file"), responses((status = 200, body = Imported)))]
 async fn import_skus(app: State<App>, staff: Staff, upload: Upload) -> Answer<Imported> {
     let currency = app.rules.currency.clone();
     let file = parse(move || skus::read(&upload, &currency)).await?;
@@ -35,7 +35,7 @@ async fn import_skus(app: State<App>, staff: Staff, upload: Upload) -> Answer<Im
 ///
 /// The columns are `sn,carrier,tracking_number` and, if wanted, `expected_version`. Each row has its own result.
 #[utoipa::path(post, path = "/v1/admin/imports/shipments", tag = "Admin: files", params(ImportOptions),
-    request_body(content = String, content_type = "text/csv"), responses((status = 200, body = Shipped)))]
+    request_body(content = inline(Raw), content_type = "application/octet-stream", description = "A CSV file"), responses((status = 200, body = Shipped)))]
 async fn import_shipments(app: State<App>, staff: Staff, upload: Upload) -> Answer<Shipped> {
     let is_dry_run = upload.options.dry_run.unwrap_or(false);
     let parcels = parse(move || shipments::read(&upload)).await?;

@@ -59,7 +59,7 @@ async fn inspect_payments(
 
 /// Receive a provider's signed notice
 #[utoipa::path(post, path = "/v1/callbacks/{channel}", tag = "Payments", security(()),
-    request_body(content = String, content_type = "*/*"),
+    request_body(content = inline(Raw), content_type = "application/octet-stream", description = "As the provider sent it"),
     responses((status = 200, description = "Committed, and acknowledged in the provider's own form")))]
 async fn callback(
     app: State<App>,
