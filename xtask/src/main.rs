@@ -6,6 +6,7 @@ mod cargo;
 mod chaos;
 mod demo;
 mod dev;
+mod openapi;
 mod rollout;
 mod seed;
 mod test;
@@ -27,6 +28,8 @@ enum Command {
     Test(test::Options),
     /// Tell the story of one order, and of a race, against the running `dev` shop
     Demo,
+    /// Save the OpenAPI document, validate it, and order with a client that is generated from it
+    Openapi,
     /// Run a workload under faults, then check every promise
     Chaos(chaos::Options),
     /// Measure optimised builds against bare SQL
@@ -42,6 +45,7 @@ async fn main() -> ExitCode {
         Command::Dev(options) => dev::run(options).await,
         Command::Test(options) => test::run(options).await,
         Command::Demo => demo::run().await,
+        Command::Openapi => openapi::run().await,
         Command::Bench(options) => bench::run(options).await,
         Command::Chaos(options) => chaos::run(options).await,
         Command::Rollout(options) => rollout::run(options).await,
