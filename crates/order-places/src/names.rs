@@ -15,7 +15,7 @@ const KIND_WORDS: &[&str] = &[
 /// The same for scripts without spaces. A longer ending comes before any that it contains.
 #[rustfmt::skip]
 const KIND_ENDINGS: &[&str] = &[
-    "维吾尔自治区", "维吾尔族自治区", "壮族自治区", "回族自治区", "自治区", "特别行政区", "省", "市", "县", "縣", "県", "府", "都", "州",
+    "维吾尔自治区", "维吾尔族自治区", "壮族自治区", "回族自治区", "自治区", "特别行政区", "特別行政區", "地区", "省", "市", "县", "県", "府", "都", "州",
     "특별자치도", "특별자치시", "특별시", "광역시", "도", "시",
 ];
 
@@ -29,10 +29,15 @@ pub struct PlaceName {
     pub short: String,
 }
 
+/// The data has the names of Macao and of Taiwan's regions only in traditional script, and people write both.
+fn simplified(letter: char) -> char {
+    let mut pairs = "臺灣門縣義蓮蘭連東園雲".chars().zip("台湾门县义莲兰连东园云".chars());
+    pairs.find(|(traditional, _)| *traditional == letter).map_or(letter, |(_, simple)| simple)
+}
+
 impl PlaceName {
     pub fn new(text: &str) -> Self {
-        // Taiwan's place names are written with either character.
-        let words = name_words(&text.replace('臺', "台"));
+        let words = name_words(&text.chars().map(simplified).collect::<String>());
         let full = words.concat();
         let telling: String = words.iter().map(String::as_str).filter(|word| !KIND_WORDS.contains(word)).collect();
         let short = KIND_ENDINGS.iter().find_map(|ending| telling.strip_suffix(ending)).unwrap_or(&telling);

@@ -26,6 +26,8 @@ pub fn search_keys(phone: &str) -> BTreeSet<String> {
 }
 
 fn parse(phone: &str, country: Option<Region>) -> Option<PhoneNumber> {
+    // The library would read a word after the number, such as "home", as the digits of a keypad.
+    let phone = phone.trim_end_matches(|letter: char| !letter.is_numeric());
     let number = PHONE_NUMBER_UTIL.parse(phone, country).ok()?;
     PHONE_NUMBER_UTIL.is_possible_number(&number).then_some(number)
 }

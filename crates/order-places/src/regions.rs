@@ -9,6 +9,15 @@ use order_types::Country;
 use crate::PlaceName;
 use crate::names::translations;
 
+/// The regions that ISO 3166 also lists as countries, with their codes as such.
+#[rustfmt::skip]
+const TERRITORIES: &[(&str, &str)] = &[
+    ("CN-HK", "HK"), ("CN-MO", "MO"), ("CN-TW", "TW"), ("FI-01", "AX"), ("NL-AW", "AW"), ("NL-CW", "CW"), ("NL-SX", "SX"),
+    ("FR-971", "GP"), ("FR-972", "MQ"), ("FR-973", "GF"), ("FR-974", "RE"), ("FR-976", "YT"), ("FR-BL", "BL"),
+    ("FR-MF", "MF"), ("FR-NC", "NC"), ("FR-PF", "PF"), ("FR-PM", "PM"), ("FR-TF", "TF"), ("FR-WF", "WF"),
+    ("US-AS", "AS"), ("US-GU", "GU"), ("US-MP", "MP"), ("US-PR", "PR"), ("US-UM", "UM"), ("US-VI", "VI"),
+];
+
 /// An ISO 3166-2 code, such as `CN-XJ`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region(String);
@@ -16,6 +25,21 @@ pub struct Region(String);
 impl Region {
     pub fn code(&self) -> &str {
         &self.0
+    }
+
+    pub fn country(&self) -> Option<Country> {
+        self.0.split_once('-')?.0.parse().ok()
+    }
+
+    /// The country code that this region also has, as Puerto Rico does.
+    pub fn as_country(&self) -> Option<Country> {
+        TERRITORIES.iter().find(|(region, _)| *region == self.0)?.1.parse().ok()
+    }
+
+    /// The reverse of `as_country`.
+    pub fn from_country(country: &Country) -> Option<Self> {
+        let (region, _) = TERRITORIES.iter().find(|(_, code)| *code == country.as_str())?;
+        Some(Self((*region).into()))
     }
 
     /// This region and then each that it lies in: Highland, then Scotland.
@@ -69,7 +93,11 @@ impl Index {
         let Ok(named) = country.as_str().parse::<my_country::Country>() else { return index };
         // Other languages would add names that clash: several write Shanxi and Shaanxi alike.
         let spoken = named.languages_spoken().unwrap_or_default();
-        let is_wanted = |language: &str| matches!(language, "en" | "zh") || spoken.contains(&language);
+        // The data has some regions' Chinese names only under Cantonese.
+        let is_wanted = |language: &str| {
+            let is_cantonese = language == "yue" && spoken.contains(&"zh");
+            matches!(language, "en" | "zh") || is_cantonese || spoken.contains(&language)
+        };
         for subdivision in named.subdivision() {
             let region = Region(format!("{}-{}", country.as_str(), subdivision.code));
             let local = translations(&subdivision.translations);
@@ -85,6 +113,8 @@ impl Index {
         for code in [region.code(), own_code] {
             self.by_code.entry(PlaceName::new(code).full).or_default().insert(region.clone());
         }
+        // Some names end in a remark in brackets.
+        let names = names.flat_map(|name| [name, name.split(['(', '（']).next().unwrap_or(name)]);
         for PlaceName { full, short } in names.map(PlaceName::new).filter(|name| !name.full.is_empty()) {
             self.by_full_name.entry(full).or_default().insert(region.clone());
             self.by_short_name.entry(short).or_default().insert(region.clone());

@@ -96,3 +96,27 @@ fn each_spelling_of_a_phone_finds_every_other() {
     assert!(!phones::search_keys("+44 20 7946 0018").contains(&phones::key("207 946 0018", "US")));
     assert!(phones::search_keys("none").is_empty());
 }
+
+#[test]
+fn every_province_of_china_is_found_by_its_usual_chinese_name() {
+    let provinces = "北京BJ 天津TJ 河北HE 山西SX 内蒙古NM 辽宁LN 吉林JL 黑龙江HL 上海SH 江苏JS 浙江ZJ 安徽AH 福建FJ 江西JX \
+                     山东SD 河南HA 湖北HB 湖南HN 广东GD 广西GX 海南HI 重庆CQ 四川SC 贵州GZ 云南YN 西藏XZ 陕西SN 甘肃GS 青海QH \
+                     宁夏NX 新疆XJ 台湾TW 香港HK 澳门MO 台湾省TW 澳门特别行政区MO 新疆地区XJ";
+    for province in provinces.split_whitespace() {
+        let (name, code) = province.split_at(province.len() - 2);
+        assert_eq!(regions("CN", name), format!("CN-{code}"), "{name}");
+    }
+    assert_eq!(regions("TW", "新北市"), "TW-NWT");
+    assert_eq!(regions("TW", "金门县"), "TW-KIN");
+}
+
+#[test]
+fn a_word_after_a_phone_is_no_part_of_it() {
+    for (typed, country, key) in [
+        ("090-1234-5678 (home)", "JP", "+819012345678"),
+        ("0171 1234567 mobil", "DE", "+491711234567"),
+        ("(202) 555-0143 ext. 12", "US", "+12025550143"),
+    ] {
+        assert_eq!(phones::key(typed, country), key);
+    }
+}
