@@ -79,7 +79,12 @@ impl ShippingRates {
             Some(country) => country.region_rate(to).map_err(|why| why.in_field("region").in_field("address"))?,
             None => None,
         };
-        match in_region.or(country.and_then(|country| country.rest)).or(self.elsewhere) {
+        let rate = in_region
+            .or_else(|| self.region_listed_as_country(to))
+            .or(country.and_then(|country| country.rest))
+            .or_else(|| self.country_listed_as_region(&to.country))
+            .or(self.elsewhere);
+        match rate {
             Some(rate) if rate.deliverable => Ok(Some(rate)),
             _ => {
                 let region = to.region.as_ref().filter(|_| in_region.is_some());
@@ -87,6 +92,18 @@ impl ShippingRates {
                 Err(Code::Undeliverable.because(format!("the shop does not deliver to {region}{}", to.country)))
             }
         }
+    }
+
+    /// The row for `PR`, for an address in `US` whose region is Puerto Rico.
+    fn region_listed_as_country(&self, to: &Destination) -> Option<ShippingRate> {
+        let regions = find_regions(&to.country, &PlaceName::new(to.region.as_deref()?));
+        self.countries.get(&regions.iter().find_map(Region::as_country)?)?.rest
+    }
+
+    /// The row for Puerto Rico in `US`, for an address in `PR`.
+    fn country_listed_as_region(&self, country: &Country) -> Option<ShippingRate> {
+        let region = Region::from_country(country)?;
+        self.countries.get(&region.country()?)?.rate_of(&region)
     }
 }
 
