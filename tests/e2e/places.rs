@@ -115,3 +115,35 @@ async fn a_member_cannot_move_an_order_to_where_shipping_costs_less() {
     shop.shipping_rates(json!([{ "fee": 500 }])).await.is(200);
     assert_eq!(move_to(&unpaid, "Shanghai").await.is(200)["amounts"]["shipping"], 2000);
 }
+
+#[tokio::test]
+async fn a_place_that_is_both_a_country_and_a_region_has_one_fee() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 100).await;
+    let rates = json!([
+        { "country": "CN", "fee": 800 },
+        { "country": "HK", "fee": 3000 },
+        { "country": "CN", "region": "澳门", "fee": 3100 },
+        { "country": "US", "fee": 500 },
+        { "country": "PR", "fee": 1500 },
+        { "fee": 2500 },
+    ]);
+    shop.shipping_rates(rates).await.is(200);
+    for (country, region, fee) in [
+        ("CN", Some("香港特别行政区"), 3000),
+        ("CN", Some("Macau"), 3100),
+        ("MO", None, 3100),
+        ("US", Some("Puerto Rico"), 1500),
+        ("US", Some("Ohio"), 500),
+        ("TW", None, 2500),
+    ] {
+        assert_eq!(order_to(&shop, country, region).await.is(201)["amounts"]["shipping"], fee, "{country} {region:?}");
+    }
+}
+
+#[tokio::test]
+async fn saving_a_table_names_the_regions_that_match_nothing_but_themselves() {
+    let shop = shop().await;
+    let rates = ["Xinjang", "西藏", "Sansha"].map(|region| json!({ "country": "CN", "region": region, "fee": 2000 }));
+    assert_eq!(shop.shipping_rates(json!(rates)).await.is(200)["unknown_regions"], json!(["Xinjang", "Sansha"]));
+}

@@ -1,5 +1,6 @@
 //! SKUs, sales, stock and shipping fees. Inventory does the work.
 
+use order_places::{PlaceName, find_country, find_regions};
 use orderly_proto::catalogue::*;
 use orderly_proto::common::Empty;
 
@@ -221,7 +222,27 @@ async fn get_shipping_rates(app: State<App>, staff: Staff) -> Answer<ShippingTab
 
 /// Replace the shipping table
 #[utoipa::path(put, path = "/v1/admin/shipping-rates", tag = "Admin: catalogue", request_body = ShippingTable,
-    responses((status = 200, body = ShippingTable)))]
-async fn put_shipping_rates(app: State<App>, staff: Staff, Body(table): Body<ShippingTable>) -> Answer<ShippingTable> {
-    Ok(Json(app.inventory.put_shipping(&table, &staff.cause()).await?))
+    responses((status = 200, body = SavedShippingTable)))]
+async fn put_shipping_rates(
+    app: State<App>,
+    staff: Staff,
+    Body(table): Body<ShippingTable>,
+) -> Answer<SavedShippingTable> {
+    let ShippingTable { rates } = app.inventory.put_shipping(&table, &staff.cause()).await?;
+    let unknown_regions = rates.iter().filter_map(unknown_region).collect();
+    Ok(Json(SavedShippingTable { rates, unknown_regions }))
+}
+
+#[derive(Serialize, ToSchema)]
+struct SavedShippingTable {
+    rates: Vec<ShippingRow>,
+    /// Names that are no region of their country. Such a row matches only that name, so check these for slips.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    unknown_regions: Vec<String>,
+}
+
+fn unknown_region(row: &ShippingRow) -> Option<String> {
+    let country = find_country(row.country.as_deref()?)?;
+    row.region.clone().filter(|name| find_regions(&country, &PlaceName::new(name)).is_empty())
 }
