@@ -144,11 +144,27 @@ async fn editing_a_sale_keeps_its_counts() {
 async fn setting_another_sale_ends_neither_a_running_one_nor_one_to_come() {
     let shop = shop().await;
     shop.sku("mug", 1000, 10).await;
-    put_sale(&shop, 600, -5, 900, json!({})).await.is(200);
+    let same_end = json!({ "ends_at": in_seconds(900) });
+    put_sale(&shop, 600, -5, 0, same_end.clone()).await.is(200);
     put_sale(&shop, 700, 86_400, 90_000, json!({})).await.refused(409, "already_exists");
+    put_sale(&shop, 400, 600, 0, same_end).await.refused(409, "already_exists");
     assert_eq!(shop.anyone.get("/v1/skus/mug").await.is(200)["price"], 600);
 
     shop.admin.delete("/v1/admin/skus/mug/sale").await.is(200);
     put_sale(&shop, 700, 86_400, 90_000, json!({})).await.is(200);
     put_sale(&shop, 500, -1, 60, json!({})).await.refused(409, "already_exists");
+}
+
+#[tokio::test]
+async fn a_new_sale_starts_afresh_at_a_time_that_the_last_one_was_moved_from() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    let terms = json!({ "starts_at": in_seconds(-60), "quantity": 1 });
+    put_sale(&shop, 600, 0, 900, terms.clone()).await.is(200);
+    shop.place(&[("mug", 1)]).await;
+    put_sale(&shop, 600, -600, 900, json!({})).await.is(200);
+    put_sale(&shop, 600, -600, -300, json!({})).await.is(200);
+    assert_eq!(put_sale(&shop, 600, 0, 900, terms).await.is(200)["sale"]["taken"], 0);
+    assert_eq!(shop.place(&[("mug", 1)]).await["amounts"]["payable"], 600);
+    shop.assert_balanced().await;
 }

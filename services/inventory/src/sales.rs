@@ -1,14 +1,17 @@
 //! Setting, editing and removing a SKU's one flash sale.
 
+use std::time::Duration;
+
 use order_store::{Cause, Result, Tx, sql};
-use order_types::{Code, Count, Refusal, Sku, Timestamp};
+use order_types::{Code, Count, Money, Refusal, Sku, Timestamp};
 use orderly_proto::catalogue::{PutSale, SaleTerms, SkuView};
 
 use crate::reservations;
 use crate::skus::{self, SkuRow};
 
 #[derive(Clone, Copy)]
-struct Period {
+struct Offering {
+    price: Money,
     starts_at: Timestamp,
     ends_at: Timestamp,
 }
@@ -22,11 +25,12 @@ enum Meaning {
     Clash,
 }
 
-fn meaning(old: Period, new: Period, now: Timestamp) -> Meaning {
+fn meaning(old: Offering, new: Offering, now: Timestamp) -> Meaning {
     let overlaps = new.starts_at < old.ends_at && old.starts_at < new.ends_at;
     let is_running = (old.starts_at..old.ends_at).contains(&now);
-    // A later sale may begin before a running one ends, and then it shares neither of its times.
-    let follows_it = is_running && new.starts_at > now && new.ends_at != old.ends_at;
+    // A future start stops a running sale, which is meant only if nothing else about it changes.
+    let is_postponed = new.ends_at == old.ends_at && new.price == old.price;
+    let follows_it = is_running && new.starts_at > now && !is_postponed;
     if new.starts_at == old.starts_at || (overlaps && !follows_it) {
         Meaning::Edit
     } else if old.ends_at <= now {
@@ -41,8 +45,9 @@ fn continued_sale(row: &SkuRow, terms: &SaleTerms) -> Result<Option<Timestamp>, 
     let Some(sale) = row.sale() else {
         return Ok(row.sale_id.filter(|_| row.sale_starts_at == Some(terms.starts_at)));
     };
-    let old = Period { starts_at: sale.starts_at, ends_at: sale.ends_at };
-    match meaning(old, Period { starts_at: terms.starts_at, ends_at: terms.ends_at }, row.now) {
+    let old = Offering { price: sale.price, starts_at: sale.starts_at, ends_at: sale.ends_at };
+    let new = Offering { price: terms.price, starts_at: terms.starts_at, ends_at: terms.ends_at };
+    match meaning(old, new, row.now) {
         Meaning::Edit => Ok(Some(sale.id)),
         Meaning::NewSale => Ok(None),
         Meaning::Clash => Err(Code::AlreadyExists.because(format!(
@@ -67,7 +72,9 @@ async fn set(tx: &mut Tx, sku: &Sku, terms: &SaleTerms) -> Result<()> {
     }
     let row = skus::lock(tx, sku).await?;
     let continued = continued_sale(&row, terms)?;
-    let id = continued.unwrap_or(terms.starts_at);
+    // An edit may have moved the last sale away from the start that is still its id.
+    let is_id_taken = row.sale_id == Some(terms.starts_at);
+    let id = continued.unwrap_or(terms.starts_at + Duration::from_millis(is_id_taken.into()));
     let taken = match continued {
         Some(_) => row.sale_taken,
         // An earlier sale may have had the same start, and so the same id.
@@ -97,7 +104,7 @@ mod tests {
     #[test]
     fn new_times_edit_the_sale_or_follow_its_end_but_never_end_it_unasked() {
         let at = |millis| Timestamp::from_millis(millis).unwrap();
-        let period = |start, end| Period { starts_at: at(start), ends_at: at(end) };
+        let period = |start, end| Offering { price: Money::ZERO, starts_at: at(start), ends_at: at(end) };
         // The stored sale runs from 10 to 20.
         for (now, start, end, expected) in [
             (15, 11, 20, Edit),
