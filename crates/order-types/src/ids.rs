@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use data_encoding::{Encoding, Specification};
 
+use crate::Timestamp;
 use crate::text::checked_string;
 
 const SYMBOLS: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -20,6 +21,12 @@ fn is_id(text: &str, prefix: &str) -> bool {
     text.strip_prefix(prefix).is_some_and(|rest| rest.len() == 26 && rest.chars().all(|c| SYMBOLS.contains(c)))
 }
 
+fn minted_at(encoded: &str) -> Option<Timestamp> {
+    let uuid = uuid::Uuid::from_slice(&BASE32.decode(encoded.as_bytes()).ok()?).ok()?;
+    let (seconds, nanos) = uuid.get_timestamp()?.to_unix();
+    Timestamp::from_millis(seconds as i64 * 1000 + i64::from(nanos / 1_000_000)).ok()
+}
+
 macro_rules! minted_id {
     ($(#[$doc:meta])* $Name:ident, $prefix:literal) => {
         checked_string!($(#[$doc])* $Name, concat!("expected an id that starts with ", $prefix), |text| {
@@ -31,6 +38,11 @@ macro_rules! minted_id {
                 let mut id = String::from($prefix);
                 BASE32.encode_append(uuid::Uuid::now_v7().as_bytes(), &mut id);
                 Self(id)
+            }
+
+            /// By the clock of the machine that made it.
+            pub fn minted_at(&self) -> Option<Timestamp> {
+                minted_at(&self.0[$prefix.len()..])
             }
         }
     };

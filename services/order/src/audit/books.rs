@@ -12,6 +12,9 @@ use orderly_proto::common::Findings;
 
 use super::page::{Dossier, Entry, MovementRow, Page, RefundRow};
 
+/// A movement's id holds the service's time, and `moved_at` holds MySQL's.
+const CLOCK_SKEW_MAX: Duration = Duration::from_secs(3600);
+
 pub fn check(page: &Page, findings: &mut Findings) {
     for (sn, dossier) in &page.dossiers {
         findings.count("orders", 1);
@@ -131,9 +134,10 @@ fn movements(order: &Order, refund: &RefundRow, all: &[MovementRow], findings: &
     if let Some((expected, found)) = refund.refunded_at.zip(last_payout).filter(|_| !is_dated) {
         findings.expect("refund_movement_time", &subject, expected, found);
     }
-    // A transaction is dated by its start, which can be a little before that of the one that it waited for.
-    let earliest = refund.created_at - Duration::from_secs(60);
-    for movement in own.iter().filter(|movement| movement.moved_at < earliest) {
-        findings.expect("refund_movement_time", &subject, refund.created_at, movement.moved_at);
+    for movement in own {
+        let Some(minted_at) = movement.id.minted_at() else { continue };
+        if !(minted_at - CLOCK_SKEW_MAX..minted_at + CLOCK_SKEW_MAX).contains(&movement.moved_at) {
+            findings.expect("refund_movement_time", &subject, minted_at, movement.moved_at);
+        }
     }
 }

@@ -9,7 +9,7 @@ use order_fsm::placement::PlacementStatus;
 use order_store::orders::{Line, Order};
 use order_store::receipts::Receipt;
 use order_store::{Conn, Result, Sql, sql};
-use order_types::{Money, OrderSn, PaymentId, ReceiptId, RefundId, Timestamp, Units};
+use order_types::{Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, Timestamp, Units};
 
 const ORDERS: u64 = 500;
 
@@ -48,7 +48,6 @@ pub struct RefundRow {
     pub status: i8,
     pub extra_payouts: i64,
     pub offline_reference: Option<String>,
-    pub created_at: Timestamp,
     pub refunded_at: Option<Timestamp>,
     pub receipt_id: Option<ReceiptId>,
     pub amount: Money,
@@ -59,6 +58,7 @@ pub struct RefundRow {
 
 #[derive(sqlx::FromRow)]
 pub struct MovementRow {
+    pub id: MovementId,
     order_sn: OrderSn,
     pub refund_id: RefundId,
     pub is_reversal: bool,
@@ -126,7 +126,7 @@ impl Page {
         for refund in range.select("SELECT * FROM refunds", "order_sn").all::<RefundRow>(conn).await? {
             dossiers.entry(refund.order_sn.clone()).or_default().refunds.push(refund);
         }
-        let movements = "SELECT order_sn, refund_id, is_reversal, is_offline, moved_at \
+        let movements = "SELECT m.id, order_sn, refund_id, is_reversal, is_offline, moved_at \
                          FROM refunds r STRAIGHT_JOIN refund_movements m ON m.refund_id = r.id";
         for movement in range.select(movements, "order_sn").all::<MovementRow>(conn).await? {
             dossiers.entry(movement.order_sn.clone()).or_default().movements.push(movement);
