@@ -181,7 +181,7 @@ impl Comparison<'_> {
         }
         let before = refund_news::attempt_of(&mut self.db.conn().await?, refund, number).await?;
         let agrees = match (&entry.outcome, before) {
-            (Some(RefundOutcome::Failed(_)), before) => before != Attempt::Paid,
+            (Some(RefundOutcome::Failed(_)), before) => !matches!(before, Attempt::Paid | Attempt::GivenUp),
             (Some(RefundOutcome::Succeeded), Attempt::Failed) => false,
             (_, before) => before != Attempt::GivenUp,
         };

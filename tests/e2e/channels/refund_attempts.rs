@@ -65,6 +65,10 @@ async fn a_success_of_a_superseded_attempt_is_booked_and_flagged() {
     assert_eq!(json!([refund["status"], refund["overpaid"]]), json!(["succeeded", 0]));
     assert_eq!(money_out(&till).await, ["-5.00", "-5.00", "5.00"]);
     till.finish().await;
+
+    let next_month = "UPDATE refund_movements SET moved_at = moved_at + INTERVAL 1 MONTH WHERE is_reversal";
+    execute(&till.shop.orders_db, next_month).await;
+    assert_eq!(column(&till.shop.audit().await["violations"], "kind"), json!(["refund_movement_time"]));
 }
 
 #[tokio::test]
@@ -99,5 +103,39 @@ async fn a_refusal_that_is_heard_after_a_success_reverses_nothing() {
     Gate::hold(&till.shop.orders_db, "SELECT * FROM refunds FOR UPDATE").await.open().await;
     assert_eq!(till.refund(&order).await["status"], "succeeded");
     assert_eq!(money_out(&till).await, ["-5.00"]);
+    till.finish().await;
+}
+
+#[tokio::test]
+async fn a_closed_order_is_made_whole_when_an_extra_payout_comes_back() {
+    let till = till("stripe").await;
+    let (order, payment, id) = refused_refund(&till).await;
+    till.shop.admin.act(&format!("/v1/admin/refunds/{id}/retry")).await.is(200);
+    till.shop.until_refunded(&order, &[(500, "requested")]).await;
+    pay_first_attempt(&till, &payment, &id);
+    till.notify_refund().await;
+    till.shop.admin.act(&theirs(&order, "/refund-close")).await.is(200);
+    till.shop.until_refunded(&order, &[(500, "requested"), (990, "requested")]).await;
+
+    {
+        let refunds = &mut till.ledger.lock().refunds;
+        refunds.swap(1, 2);
+        refunds[2].state = RefundState::Failed;
+    }
+    till.notify_refund().await;
+    till.shop.until_refunded(&order, &[(500, "requested"), (990, "requested"), (500, "order_closed")]).await;
+    till.finish().await;
+}
+
+#[tokio::test]
+async fn a_failed_attempt_that_was_never_heard_of_is_no_difference() {
+    let till = till("stripe").await;
+    let (order, payment, id) = refused_refund(&till).await;
+    till.shop.admin.act(&format!("/v1/admin/refunds/{id}/retry")).await.is(200);
+    till.shop.until_refunded(&order, &[(500, "requested")]).await;
+    pay_first_attempt(&till, &payment, &id);
+    till.ledger.lock().refunds[1].state = RefundState::Failed;
+    date_records(&till, "2030-01-15 04:00:00").await;
+    assert_eq!(reconcile(&till, "2030-01-15").await["differences"], json!([]));
     till.finish().await;
 }

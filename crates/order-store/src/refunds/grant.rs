@@ -72,12 +72,19 @@ pub async fn grant(tx: &mut Tx, mut order: Order, id: &RefundId, claim: &Claim, 
 /// Closes a paid, unshipped order and refunds what remains of it. Says whether the order changed.
 pub async fn close_order(tx: &mut Tx, order: Order, cause: &Cause) -> Result<bool> {
     let Some(won) = orders::advance(tx, order, Step::RefundClose, cause).await?.or_retry()? else { return Ok(false) };
-    let (receipt, amount) = remaining(tx, won.row()).await?;
-    if !amount.is_zero() {
-        let Order { sn: order_sn, member_id, currency, .. } = won.row();
-        let (id, receipt, reason) = (&RefundId::generate(), receipt.as_ref(), RefundReason::Requested);
-        let new = NewRefund { id, order_sn, member_id, currency, receipt, amount, reason, units: &[], restock: false };
-        create(tx, new, cause).await?;
-    }
+    refund_the_rest(tx, won.row(), RefundReason::Requested, cause).await?;
     Ok(true)
+}
+
+pub(super) async fn refund_the_rest(tx: &mut Tx, order: &Order, reason: RefundReason, cause: &Cause) -> Result<()> {
+    let (receipt, amount) = remaining(tx, order).await?;
+    if amount.is_zero() {
+        return Ok(());
+    }
+    let Order { sn: order_sn, member_id, currency, .. } = order;
+    let id = &RefundId::generate();
+    let receipt = receipt.as_ref();
+    let new = NewRefund { id, order_sn, member_id, currency, receipt, amount, reason, units: &[], restock: false };
+    create(tx, new, cause).await?;
+    Ok(())
 }

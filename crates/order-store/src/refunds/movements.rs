@@ -1,8 +1,10 @@
 //! The ledger of each time that a refund's money left or came back.
 
+use order_fsm::order::OrderStatus;
 use order_types::{MovementId, RefundId};
 
-use super::Refund;
+use super::grant::refund_the_rest;
+use super::{Refund, RefundReason};
 use crate::cas::Change;
 use crate::events::EventType;
 use crate::{Cause, Conn, Result, Tx, orders, sql};
@@ -46,5 +48,12 @@ pub async fn set_extra_payouts(tx: &mut Tx, mut refund: Refund, count: i64, caus
     let recount = "UPDATE receipts SET committed = LEAST(amount, \
                    (SELECT SUM(r.amount * (1 + r.extra_payouts)) FROM refunds r WHERE r.order_sn = ? AND r.receipt_id = ?)) \
                    WHERE id = ?";
-    sql(recount).bind(order_sn).bind(&receipt_id).bind(&receipt_id).run(tx).await.map(drop)
+    sql(recount).bind(&order_sn).bind(&receipt_id).bind(&receipt_id).run(tx).await?;
+
+    // A closed order was refunded less the extra payout. If that comes back, the buyer is owed it.
+    let order = orders::load(tx, &order_sn, None).await?;
+    if order.status == OrderStatus::Closed {
+        refund_the_rest(tx, &order, RefundReason::OrderClosed, cause).await?;
+    }
+    Ok(())
 }
