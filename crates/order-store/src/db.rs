@@ -121,7 +121,8 @@ impl Conn {
     /// Makes every later read on this connection see one instant, without blocking writers.
     pub async fn snapshot(&mut self) -> Result<()> {
         self.pinned = true;
-        let start = "COMMIT; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; \
+        // A snapshot holds up migrations, so one whose reader has frozen must end.
+        let start = "COMMIT; SET SESSION wait_timeout = 60; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; \
                      START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
         self.script(start).await.map(drop)
     }

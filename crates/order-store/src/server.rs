@@ -52,7 +52,9 @@ impl ServerSettings {
 impl Db {
     /// Fails if the server takes no writes. The connections made so far are then dropped, as after a failed write.
     pub async fn check_writable(&self) -> Result<()> {
-        let query = sql("SELECT CAST(@@global.read_only OR @@session.transaction_read_only AS SIGNED)");
+        let query = sql(
+            "SELECT CAST(@@global.read_only OR @@global.innodb_read_only OR @@session.transaction_read_only AS SIGNED)",
+        );
         if query.scalar::<i64>(&mut self.conn().await?).await? != 0 {
             self.failover.note();
             return Err(Error::Unavailable("MySQL is read-only".into()));
