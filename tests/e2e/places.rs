@@ -133,6 +133,7 @@ async fn a_place_that_is_both_a_country_and_a_region_has_one_fee() {
         ("CN", Some("香港特别行政区"), 3000),
         ("CN", Some("Macau"), 3100),
         ("MO", None, 3100),
+        ("HK", Some("Kowloon"), 3000),
         ("US", Some("Puerto Rico"), 1500),
         ("US", Some("Ohio"), 500),
         ("TW", None, 2500),

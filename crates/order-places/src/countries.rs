@@ -7,7 +7,7 @@ use kamu_iso3166::Alpha2;
 use order_types::Country;
 use order_types::normalize::name_words;
 
-use crate::names::translations;
+use crate::data;
 
 /// ISO has assigned Kosovo no code, so CLDR and the carriers use this one.
 const KOSOVO: &str = "XK";
@@ -15,22 +15,15 @@ const KOSOVO: &str = "XK";
 /// A name that two countries share leads to `None`.
 static BY_NAME: LazyLock<HashMap<String, Option<&'static str>>> = LazyLock::new(|| {
     let mut by_name = HashMap::from([("KOSOVO".to_owned(), Some(KOSOVO))]);
-    let countries: Vec<my_country::Country> = Alpha2::iter().filter_map(|code| code.as_str().parse().ok()).collect();
-    for country in &countries {
-        let local = translations(country.translation());
-        let local = local.iter().map(|(_, name)| name.as_str());
-        for name in local.chain(country.unofficial_names().iter().copied()) {
-            let owner = by_name.entry(key(name)).or_insert(Some(country.alpha2()));
-            if *owner != Some(country.alpha2()) {
-                *owner = None;
-            }
+    for (code, name) in data::rows(data::COUNTRY_OTHER_NAMES) {
+        let owner = by_name.entry(key(name)).or_insert(Some(code));
+        if *owner != Some(code) {
+            *owner = None;
         }
     }
     // ISO's own names outrank what a country is called in some language.
-    for country in &countries {
-        for name in [country.alpha3(), country.iso_short_name(), country.iso_long_name()] {
-            by_name.insert(key(name), Some(country.alpha2()));
-        }
+    for (code, name) in data::rows(data::COUNTRY_ISO_NAMES) {
+        by_name.insert(key(name), Some(code));
     }
     by_name
 });

@@ -4,6 +4,7 @@
 
 mod address;
 mod countries;
+mod data;
 mod names;
 pub mod phones;
 mod regions;

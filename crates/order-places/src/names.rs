@@ -50,10 +50,3 @@ impl PlaceName {
         self.full != self.short && CITY_ENDINGS.iter().any(|ending| self.full.ends_with(ending))
     }
 }
-
-/// Each language's code with the name in it.
-pub(crate) fn translations(names: &my_country::Translation) -> Vec<(String, String)> {
-    // The crate has a field for each language, and serialising is the only way to go through them.
-    let Ok(serde_json::Value::Object(fields)) = serde_json::to_value(names) else { return Vec::new() };
-    fields.into_iter().filter_map(|(language, name)| Some((language, name.as_str()?.to_owned()))).collect()
-}

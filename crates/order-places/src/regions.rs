@@ -6,8 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use kamu_iso3166::{Alpha2, Subdivision};
 use order_types::Country;
 
-use crate::PlaceName;
-use crate::names::translations;
+use crate::{PlaceName, data};
 
 /// The regions that ISO 3166 also lists as countries, with their codes as such.
 #[rustfmt::skip]
@@ -90,20 +89,8 @@ impl Index {
         for iso in country.subdivisions() {
             index.add(&Region(iso.code.into()), [iso.name].into_iter().chain(iso.local_variant));
         }
-        let Ok(named) = country.as_str().parse::<my_country::Country>() else { return index };
-        // Other languages would add names that clash: several write Shanxi and Shaanxi alike.
-        let spoken = named.languages_spoken().unwrap_or_default();
-        // The data has some regions' Chinese names only under Cantonese.
-        let is_wanted = |language: &str| {
-            let is_cantonese = language == "yue" && spoken.contains(&"zh");
-            matches!(language, "en" | "zh") || is_cantonese || spoken.contains(&language)
-        };
-        for subdivision in named.subdivision() {
-            let region = Region(format!("{}-{}", country.as_str(), subdivision.code));
-            let local = translations(&subdivision.translations);
-            let local = local.iter().filter(|(language, _)| is_wanted(language)).map(|(_, name)| name.as_str());
-            let others = subdivision.unofficial_names.unwrap_or_default().iter().copied();
-            index.add(&region, local.chain(others).chain([subdivision.name]));
+        for (code, name) in data::rows(data::REGION_NAMES).filter(|(code, _)| code.starts_with(country.as_str())) {
+            index.add(&Region(code.into()), [name].into_iter());
         }
         index
     }
