@@ -121,7 +121,8 @@ impl Comparison<'_> {
                 recoveries.push(self.recover(listed));
             }
         }
-        let ours: Vec<Option<&str>> = stream::iter(recoveries).buffered(QUERIES_AT_ONCE).try_collect().await?;
+        let asked: Vec<Option<&str>> = stream::iter(recoveries).buffered(QUERIES_AT_ONCE).try_collect().await?;
+        let ours: HashSet<&str> = asked.into_iter().flatten().collect();
 
         let receipts = self.receipts(&transactions).await?;
         let ids: Vec<_> = entries.iter().filter_map(|entry| Refund::id_in(identity(entry)?)).collect();
@@ -130,7 +131,7 @@ impl Comparison<'_> {
         for entry in entries {
             let receipt = receipts.get(transaction(entry));
             let difference = match entry {
-                Entry::Payment(arrival) if receipt.is_none() && ours.contains(&Some(transaction(entry))) => {
+                Entry::Payment(arrival) if receipt.is_none() && ours.contains(transaction(entry)) => {
                     let id = arrival.payment_id.as_ref().map(ToString::to_string);
                     Some(Difference { id, ..about_payment(DifferenceKind::Unconfirmed, None, Some(arrival)) })
                 }
