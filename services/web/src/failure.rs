@@ -48,6 +48,11 @@ impl Failure {
         Self { words: Some(words.into()), ..code.into() }
     }
 
+    /// Says what a stale form means on this page. Any other failure stays as it is.
+    pub fn if_stale(self, words: &str) -> Self {
+        if self.code == Code::VersionConflict { Self::saying(self.code, words) } else { self }
+    }
+
     /// What follows the sentence. Staff also get the gateway's own account of a field, or of what has no words here.
     fn explanation(&self, v: &Visit) -> String {
         let in_words = self.words.clone().or_else(|| explain(v, self.code, &self.facts));

@@ -123,16 +123,11 @@ fn entered_terms(v: &Visit) -> Result<serde_json::Value> {
 async fn edit(v: &Visit, sku: &str) -> Result<()> {
     let mut changes = entered_terms(v)?;
     changes["expected_version"] = v.form.required::<i64>("seen")?.into();
-    match v.patch(&["admin", "skus", sku]).json(changes).run().await {
-        Err(failure) if failure.code == Code::VersionConflict => {
-            let why = v.t(
-                "This product was saved after you opened it. The form now shows its current details.",
-                "商品在您打开后已被修改，表单中为最新信息。",
-            );
-            Err(Failure::saying(Code::VersionConflict, why))
-        }
-        outcome => outcome,
-    }
+    let why = v.t(
+        "This product was saved after you opened it. The form now shows its current details.",
+        "商品在您打开后已被修改，表单中为最新信息。",
+    );
+    v.patch(&["admin", "skus", sku]).json(changes).run().await.map_err(|failure| failure.if_stale(why))
 }
 
 async fn add(v: &Visit, sku: &str) -> Result<()> {

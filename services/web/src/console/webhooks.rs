@@ -121,16 +121,13 @@ pub async fn create(v: Visit) -> Page {
 /// Only two secrets sign, so a repeat would drop the one that the receiver still uses.
 async fn rotate(v: &Visit, id: &str) -> Page {
     let precondition = json!({ "expected_version": v.form.required::<i64>("seen")? });
-    match v.post(&["admin", "webhooks", id, "rotate-secret"]).json(precondition).read().await {
-        Err(failure) if failure.code == Code::VersionConflict => {
-            let why = v.t(
-                "A new secret was made after you opened this page. Making another stops the one before it at once.",
-                "密钥在您打开本页后已更换。再次更换将使更早的密钥立即失效。",
-            );
-            Err(Failure::saying(Code::VersionConflict, why))
-        }
-        secret => Ok(reveal(v, secret?)),
-    }
+    let why = v.t(
+        "A new secret was made after you opened this page. Making another stops the one before it at once.",
+        "密钥在您打开本页后已更换。再次更换将使更早的密钥立即失效。",
+    );
+    let answer = v.post(&["admin", "webhooks", id, "rotate-secret"]).json(precondition).read().await;
+    let secret = answer.map_err(|failure| failure.if_stale(why))?;
+    Ok(reveal(v, secret))
 }
 
 pub async fn act(v: Visit, Path(id): Path<String>) -> Page {
