@@ -9,7 +9,7 @@ async fn no_hot_query_scans_a_table() {
     let shop = start(plan().set("ORDERLY_RESETTLE_SECONDS", "")).await;
     let file =
         (0..STORED).fold("sku,name,price,stock\n".to_owned(), |file, index| file + &format!("s{index},S,10,1000\n"));
-    Api::send(shop.admin.request(reqwest::Method::POST, "/v1/admin/imports/skus").body(file)).await.is(200);
+    shop.import_skus(&file).await.is(200);
     shop.sku_with("mug", 1000, 1000, json!({ "limit_per_member": 99, "reward_points": 1 })).await;
     shop.coupon(json!({ "code": "C", "amount_off": 1, "per_member_limit": 99 })).await;
     shop.grant_points(1000).await;
