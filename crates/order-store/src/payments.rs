@@ -1,9 +1,10 @@
 //! Attempts to collect an order's money.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use order_fsm::Status;
 use order_fsm::payment::{PaymentEvent, PaymentStatus};
+pub use order_types::{Checkout, CheckoutKind};
 use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -44,31 +45,6 @@ pub struct PaymentOptions {
     pub scene: Option<String>,
     pub return_url: Option<String>,
     pub openid: Option<String>,
-}
-
-/// How to pay. The other fields depend on `kind` and the channel.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
-pub struct Checkout {
-    pub kind: CheckoutKind,
-    #[serde(flatten)]
-    pub fields: BTreeMap<String, String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckoutKind {
-    /// Send the browser to `url`.
-    Redirect,
-    /// Show `code_url` as a QR code.
-    Qr,
-    /// Hand the other fields to the provider's own script.
-    Sdk,
-}
-
-impl Checkout {
-    pub fn new<const N: usize>(kind: CheckoutKind, fields: [(&str, &str); N]) -> Self {
-        Self { kind, fields: fields.map(|(name, value)| (name.to_owned(), value.to_owned())).into() }
-    }
 }
 
 pub async fn create(tx: &mut Tx, payments: &[Payment]) -> Result<()> {

@@ -8,22 +8,10 @@ use crate::{Count, Refusal};
 
 /// An amount in the currency's minor unit, from 0 to 2^53 - 1.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    sqlx::Type,
-    utoipa::ToSchema,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, utoipa::ToSchema,
 )]
 #[serde(try_from = "i64")]
-#[sqlx(transparent)]
+#[cfg_attr(feature = "sql", derive(sqlx::Type), sqlx(transparent))]
 pub struct Money(i64);
 
 impl Money {

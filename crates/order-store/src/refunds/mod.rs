@@ -6,33 +6,15 @@ mod movements;
 use order_fsm::Status;
 use order_fsm::refund::{RefundEvent, RefundStatus};
 use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, ReceiptId, RefundId, Refusal, Timestamp, Units};
-use serde::{Deserialize, Serialize};
 
 pub use grant::{close_order, grant, remaining};
 pub use movements::{Movement, book, paid_attempts, set_extra_payouts};
+pub use order_types::RefundReason;
 
 use crate::cas::{Change, Won};
 use crate::events::EventType;
 use crate::receipts::{self, Receipt};
 use crate::{Cause, Conn, Error, Json, Result, Tx, orders, sql, versioned};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RefundReason {
-    OrderClosed,
-    DuplicatePayment,
-    AmountMismatch,
-    Requested,
-    Return,
-}
-
-impl TryFrom<String> for RefundReason {
-    type Error = serde_plain::Error;
-
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        serde_plain::from_str(&name)
-    }
-}
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Refund {
