@@ -1,0 +1,203 @@
+//! Placing, reading and changing orders.
+
+use order_fsm::order::{OrderEvent, OrderStatus};
+use order_types::{
+    Address, Count, CouponCode, Currency, Cursor, Label, Limit, MemberId, Money, OrderSn, Shipment, Sku, Text,
+    Timestamp, Units,
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::shipments::ShipmentView;
+
+// Its serialised form is the fingerprint of stored keys, so a new field must be skipped when it is absent.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OrderRequest {
+    /// Lines of one SKU are merged.
+    #[schema(min_items = 1, max_items = 200)]
+    pub lines: Vec<Units>,
+    /// Required for an order. A quote without it has no shipping fee.
+    pub address: Option<Address>,
+    pub coupon: Option<CouponCode>,
+    /// The most points to spend. Only as many as the order needs are taken.
+    pub points: Option<Count>,
+    /// Refuses the order with `price_changed` if it comes to another amount.
+    pub expected_payable: Option<Money>,
+    #[schema(value_type = Option<Text>)]
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Order)]
+pub struct OrderView {
+    pub sn: OrderSn,
+    pub member_id: MemberId,
+    pub status: OrderStatus,
+    pub status_code: u8,
+    pub version: i64,
+    pub currency: Currency,
+    /// Null once the member has been erased.
+    pub address: Option<Address>,
+    #[schema(value_type = Option<Text>)]
+    pub note: Option<String>,
+    pub allowed_events: Vec<OrderEvent>,
+    pub lines: Vec<LineView>,
+    pub amounts: AmountsView,
+    pub coupon: Option<CouponCode>,
+    pub points_spent: i64,
+    pub pay_by: Timestamp,
+    pub paid_at: Option<Timestamp>,
+    pub payment_channel: Option<String>,
+    #[schema(value_type = Option<Shipment>)]
+    pub shipment: Option<ShipmentView>,
+    /// When a shipped order completes by itself.
+    pub auto_confirm_at: Option<Timestamp>,
+    pub completed_at: Option<Timestamp>,
+    /// The event that closed the order.
+    pub close_reason: Option<String>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Line)]
+pub struct LineView {
+    pub sku: Sku,
+    pub name: String,
+    pub quantity: i64,
+    /// Units refunded before shipping are not to be shipped.
+    pub refunded_quantity: i64,
+    pub unit_price: Money,
+    /// The line's share of coupon and points.
+    pub discount: Money,
+    pub payable: Money,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Amounts)]
+pub struct AmountsView {
+    pub subtotal: Money,
+    pub coupon_discount: Money,
+    pub points_discount: Money,
+    pub shipping: Money,
+    pub payable: Money,
+    /// Succeeded refunds of the money that paid the order.
+    pub refunded: Money,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Quote)]
+pub struct QuoteView {
+    pub currency: Currency,
+    pub lines: Vec<LineView>,
+    pub amounts: AmountsView,
+    pub points_spent: i64,
+    /// False for a quote without an address, whose amounts leave shipping out.
+    pub includes_shipping: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct OrderChange {
+    /// False if the order was already in the event's target status.
+    pub changed: bool,
+    pub order: OrderView,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct History {
+    /// Whole, and oldest first.
+    pub items: Vec<HistoryEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct HistoryEntry {
+    pub version: i64,
+    /// `place`, an event of the order table, or an edit: `change_address`, `change_shipment`, `refund_lines`
+    /// or `refund_amount`.
+    pub event: String,
+    pub from: Option<OrderStatus>,
+    pub to: OrderStatus,
+    /// `member:<id>`, `staff:<id>`, `channel:<name>` or `system`. Members see only `staff` of the second.
+    pub actor: String,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct OrderFilter {
+    pub status: Option<OrderStatus>,
+    pub member_id: Option<MemberId>,
+    pub created_from: Option<Timestamp>,
+    /// Excluded.
+    pub created_to: Option<Timestamp>,
+    /// With or without its country code, in any spacing.
+    pub phone: Option<Label>,
+    /// Letter case and spaces do not count.
+    pub tracking_number: Option<Label>,
+    /// A provider's id for money that arrived.
+    pub transaction_id: Option<Label>,
+    /// For catching up: lists by the time of the last change, oldest first.
+    pub updated_since: Option<Timestamp>,
+    #[param(inline)]
+    pub limit: Option<Limit>,
+    #[param(value_type = Option<String>)]
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct OrderStatusFilter {
+    pub status: Option<OrderStatus>,
+    #[param(inline)]
+    pub limit: Option<Limit>,
+    #[param(value_type = Option<String>)]
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Precondition {
+    /// Refuses with `version_conflict` unless this is the present version.
+    pub expected_version: Option<Count>,
+}
+
+// Serde cannot flatten `Address` into a struct that refuses unknown fields.
+/// An Address, and the version of the order that it is meant for.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddressChange {
+    pub name: Label,
+    pub phone: Label,
+    pub line1: Label,
+    pub line2: Option<Text>,
+    pub city: Label,
+    pub region: Option<Text>,
+    pub postal_code: Option<Text>,
+    pub country: String,
+    pub expected_version: Option<Count>,
+}
+
+impl AddressChange {
+    pub fn address(&self) -> Address {
+        Address {
+            name: self.name.to_string(),
+            phone: self.phone.to_string(),
+            line1: self.line1.to_string(),
+            line2: self.line2.clone().map(String::from),
+            city: self.city.to_string(),
+            region: self.region.clone().map(String::from),
+            postal_code: self.postal_code.clone().map(String::from),
+            country: self.country.clone(),
+        }
+    }
+}
+
+/// Written by hand so that no log line can carry personal data.
+impl std::fmt::Debug for AddressChange {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AddressChange").field("country", &self.country).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! Refunds.
+
+use order_fsm::refund::RefundStatus;
+use order_types::{
+    Count, Currency, Cursor, Label, Limit, Money, OrderSn, PaymentId, RefundId, RefundReason, Timestamp, Units,
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+/// Give `amount` alone, or `lines` and `restock`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RefundRequest {
+    pub amount: Option<Money>,
+    pub lines: Option<Vec<Units>>,
+    /// Whether the units go back on sale.
+    pub restock: Option<bool>,
+    /// The order's. Every refund makes a new one, so two people cannot make the same refund.
+    // Skipped when absent, so that it leaves the fingerprints of stored keys as they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_version: Option<Count>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Refund)]
+pub struct RefundView {
+    pub id: RefundId,
+    pub order_sn: OrderSn,
+    /// Null, as is `channel`, if the order cost nothing.
+    pub payment_id: Option<PaymentId>,
+    pub channel: Option<String>,
+    pub amount: Money,
+    pub currency: Currency,
+    pub status: RefundStatus,
+    pub reason: RefundReason,
+    pub lines: Vec<Units>,
+    pub restock: bool,
+    /// Why it failed or is held up. Shown to staff only, as are the next three.
+    pub failure: Option<String>,
+    pub provider_id: Option<String>,
+    pub offline_reference: Option<String>,
+    pub actor: Option<String>,
+    pub created_at: Timestamp,
+    pub refunded_at: Option<Timestamp>,
+    /// What went out beyond `amount`, because an attempt that was given up on succeeded after all.
+    pub overpaid: i64,
+    /// Set by an overpayment, until staff acknowledge it.
+    pub needs_review: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct RefundChange {
+    pub changed: bool,
+    pub refund: RefundView,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct RefundFilter {
+    pub status: Option<RefundStatus>,
+    /// True for the refunds that were paid more than once, and not yet acknowledged.
+    pub needs_review: Option<bool>,
+    #[param(inline)]
+    pub limit: Option<Limit>,
+    #[param(value_type = Option<String>)]
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OfflineSettlement {
+    /// How the money was paid, such as the number of a bank transfer.
+    pub reference: Label,
+}
