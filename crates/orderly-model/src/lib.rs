@@ -4,10 +4,12 @@
 //! overtake each other and are lost with the broker's disk. The models mirror the services' logic by hand, so they
 //! show that the design is sound; the fault runs check the code.
 
+mod log;
 mod messaging;
 mod payment;
 mod placement;
 
+pub use log::LogModel;
 pub use payment::PaymentModel;
 pub use placement::PlacementModel;
 
@@ -15,20 +17,43 @@ pub use placement::PlacementModel;
 #[derive(Clone, Copy)]
 pub struct Safeguards {
     /// Off, a winner tells the broker after its commit.
-    pub outbox: bool,
-    /// Off, a release that finds no reservation is forgotten.
-    pub release_marker: bool,
+    pub event_log: bool,
+    /// Off, a reader's cursor follows the entries' ids.
+    pub log_positions: bool,
+    /// Off, nothing makes up for a wiped broker.
+    pub safety_pass: bool,
+    /// Off, inventory applies every target that arrives.
+    pub target_version: bool,
     /// Off, money that does not pay its order is kept.
     pub surplus_refund: bool,
-    /// Off, nothing makes up for a wiped broker.
-    pub resettle_pass: bool,
     /// Off, the CAS matches the status only.
     pub version_check: bool,
+    /// Off, each copy of a request gets a reservation of its own.
+    pub idempotent_reserve: bool,
+    /// Off, two orders can have one key.
+    pub unique_key: bool,
+    /// Off, nothing lists the new numbers to be checked.
+    pub batch_list: bool,
+    /// Off, a number with no order is released at once.
+    pub tombstone: bool,
+    /// Off, an order is stored though its buyer has left.
+    pub hang_up_check: bool,
 }
 
 impl Safeguards {
-    pub const ALL: Self =
-        Self { outbox: true, release_marker: true, surplus_refund: true, resettle_pass: true, version_check: true };
+    pub const ALL: Self = Self {
+        event_log: true,
+        log_positions: true,
+        safety_pass: true,
+        target_version: true,
+        surplus_refund: true,
+        version_check: true,
+        idempotent_reserve: true,
+        unique_key: true,
+        batch_list: true,
+        tombstone: true,
+        hang_up_check: true,
+    };
 }
 
 #[cfg(test)]

@@ -2,38 +2,43 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use order_fsm::Status;
-use order_fsm::reservation::{ReservationEvent, ReservationStatus};
-
 use crate::Safeguards;
 
 pub type Sn = u8;
-/// What an order, as it stands, asks of its reservation.
-pub type Implied = Option<ReservationEvent>;
-type News = (Sn, Implied);
+
+/// Where an order's unit should be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Unit {
+    Reserved,
+    Sold,
+    Shipped,
+    Available,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Target {
+    pub sn: Sn,
+    pub version: u8,
+    pub unit: Unit,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Messaging {
-    /// The outbox table or, with that switched off, the winner's memory.
-    unpublished: BTreeSet<News>,
-    unsettled: BTreeSet<Sn>,
-    broker: BTreeSet<News>,
-    pub reservations: BTreeMap<Sn, ReservationStatus>,
+    /// The log beyond the broker's cursor or, with the log switched off, the winner's memory.
+    unpublished: Vec<Target>,
+    /// The log beyond the cursor of the safety pass.
+    unconfirmed: Vec<Target>,
+    broker: BTreeSet<Target>,
+    pub reservations: BTreeMap<Sn, Target>,
     pub available: i8,
 }
 
+/// With `again`, the sender dies before it learns of its success, so the message will repeat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
-    /// With `again`, the sender dies before it learns of its success, so the message will repeat.
-    Publish {
-        news: News,
-        again: bool,
-    },
-    Deliver {
-        news: News,
-        again: bool,
-    },
-    Resettle(Sn),
+    Publish { again: bool },
+    Deliver { target: Target, again: bool },
+    SafetyPass { again: bool },
     WipeBroker,
     CrashBeforePublishing,
 }
@@ -44,56 +49,58 @@ impl Messaging {
     }
 
     /// Part of the winner's transaction.
-    pub fn announce(&mut self, sn: Sn, implied: Implied, guards: Safeguards) {
-        self.unpublished.insert((sn, implied));
-        if guards.outbox && guards.resettle_pass {
-            self.unsettled.insert(sn);
+    pub fn append(&mut self, target: Target, guards: Safeguards) {
+        self.unpublished.push(target);
+        if guards.event_log && guards.safety_pass {
+            self.unconfirmed.push(target);
         }
     }
 
     pub fn reserve(&mut self, sn: Sn) -> bool {
-        if !self.reservations.contains_key(&sn) && self.available > 0 {
-            self.available -= 1;
-            self.reservations.insert(sn, ReservationStatus::Reserved);
+        if self.available == 0 {
+            return false;
         }
-        self.holds(sn)
+        self.available -= 1;
+        self.reservations.insert(sn, Target { sn, version: 0, unit: Unit::Reserved });
+        true
     }
 
     pub fn holds(&self, sn: Sn) -> bool {
-        self.reservations.get(&sn).is_some_and(|&status| status != ReservationStatus::Released)
+        self.reservations.get(&sn).is_some_and(|held| held.unit != Unit::Available)
     }
 
     pub fn conserves(&self, stock: i8) -> bool {
-        self.available >= 0
-            && self.available + self.reservations.keys().filter(|&&sn| self.holds(sn)).count() as i8 == stock
+        let held = self.reservations.keys().filter(|&&sn| self.holds(sn)).count() as i8;
+        self.available >= 0 && self.available + held == stock
     }
 
     pub fn steps(&self, guards: Safeguards) -> Vec<Step> {
         let mut steps = Vec::new();
         for again in [false, true] {
-            steps.extend(self.unpublished.iter().map(|&news| Step::Publish { news, again }));
-            steps.extend(self.broker.iter().map(|&news| Step::Deliver { news, again }));
+            steps.extend(self.unpublished.first().map(|_| Step::Publish { again }));
+            steps.extend(self.unconfirmed.first().map(|_| Step::SafetyPass { again }));
+            steps.extend(self.broker.iter().map(|&target| Step::Deliver { target, again }));
         }
-        steps.extend(self.unsettled.iter().map(|&sn| Step::Resettle(sn)));
         // Each experiment is left with only the fault that its mechanism is there for.
-        steps.push(if guards.outbox { Step::WipeBroker } else { Step::CrashBeforePublishing });
+        steps.push(if guards.event_log { Step::WipeBroker } else { Step::CrashBeforePublishing });
         steps
     }
 
-    /// `implied_for` reads the orders database, where an order that was never placed counts as closed.
-    pub fn take(&mut self, step: Step, guards: Safeguards, implied_for: impl Fn(Sn) -> Implied) {
+    pub fn take(&mut self, step: Step, guards: Safeguards) {
         match step {
-            Step::Publish { news, again } => {
-                self.broker.insert(news);
-                self.unpublished.retain(|&other| again || other != news);
+            Step::Publish { again } => {
+                let target = if again { self.unpublished[0] } else { self.unpublished.remove(0) };
+                self.broker.insert(target);
             }
-            Step::Deliver { news, again } => {
-                self.settle(news, guards);
-                self.broker.retain(|&other| again || other != news);
+            Step::Deliver { target, again } => {
+                self.apply(target, guards);
+                if !again {
+                    self.broker.remove(&target);
+                }
             }
-            Step::Resettle(sn) => {
-                self.settle((sn, implied_for(sn)), guards);
-                self.unsettled.remove(&sn);
+            Step::SafetyPass { again } => {
+                let target = if again { self.unconfirmed[0] } else { self.unconfirmed.remove(0) };
+                self.apply(target, guards);
             }
             Step::WipeBroker => self.broker.clear(),
             Step::CrashBeforePublishing => self.unpublished.clear(),
@@ -101,24 +108,17 @@ impl Messaging {
     }
 
     /// With the faults over, lets the background work run until none is left.
-    pub fn drain(&mut self, guards: Safeguards, implied_for: impl Fn(Sn) -> Implied) {
+    pub fn drain(&mut self, guards: Safeguards) {
         while let [step, _, ..] = self.steps(guards)[..] {
-            let step = self.steps(guards).into_iter().find(|step| matches!(step, Step::Publish { .. })).unwrap_or(step);
-            self.take(step, guards, &implied_for);
+            self.take(step, guards);
         }
     }
 
-    fn settle(&mut self, (sn, implied): News, guards: Safeguards) {
-        let Some(event) = implied else { return };
-        match self.reservations.get(&sn).map(|current| current.on(event)) {
-            Some(Ok(transition)) if transition.changed => {
-                self.available += i8::from(transition.to == ReservationStatus::Released);
-                self.reservations.insert(sn, transition.to);
-            }
-            None if event == ReservationEvent::Release && guards.release_marker => {
-                self.reservations.insert(sn, ReservationStatus::Released);
-            }
-            _ => {}
+    pub fn apply(&mut self, target: Target, guards: Safeguards) {
+        let held = self.reservations[&target.sn];
+        if target.version > held.version || !guards.target_version {
+            self.available += i8::from(target.unit == Unit::Available) - i8::from(held.unit == Unit::Available);
+            self.reservations.insert(target.sn, target);
         }
     }
 }

@@ -4,11 +4,10 @@ use order_fsm::Status;
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::payment::{PaymentEvent, PaymentStatus};
 use order_fsm::refund::{RefundEvent, RefundStatus};
-use order_fsm::reservation::{ReservationEvent, ReservationStatus};
 use stateright::{Model, Property};
 
 use crate::Safeguards;
-use crate::messaging::{Implied, Messaging, Step};
+use crate::messaging::{Messaging, Step, Target, Unit};
 
 /// The payment of each transaction: the first payment is paid twice.
 const PAYMENT_OF: [usize; 3] = [0, 0, 1];
@@ -75,7 +74,8 @@ pub enum Action {
 
 impl Transaction {
     fn refund(&mut self) {
-        (self.refund, self.refunds_made) = (Some(RefundStatus::Pending), self.refunds_made + 1);
+        self.refund = Some(RefundStatus::Pending);
+        self.refunds_made += 1;
     }
 }
 
@@ -98,7 +98,7 @@ impl State {
             self.transactions.iter_mut().filter(|money| money.paid_the_order).for_each(Transaction::refund);
         }
         if to != seen.status {
-            self.rest.announce(0, self.implied(), guards);
+            self.rest.append(Target { sn: 0, version: self.order.version, unit: self.unit() }, guards);
         }
         Some(())
     }
@@ -116,8 +116,13 @@ impl State {
         Some(())
     }
 
-    fn implied(&self) -> Implied {
-        ReservationEvent::implied_by(self.order.status, self.was_returned.then_some(OrderEvent::ReturnClose))
+    fn unit(&self) -> Unit {
+        match self.order.status {
+            OrderStatus::PendingPayment => Unit::Reserved,
+            OrderStatus::PendingShipment => Unit::Sold,
+            OrderStatus::Closed if !self.was_returned => Unit::Available,
+            OrderStatus::Shipped | OrderStatus::Completed | OrderStatus::Closed => Unit::Shipped,
+        }
     }
 
     fn kept(&self) -> usize {
@@ -132,15 +137,13 @@ impl Model for PaymentModel {
     fn init_states(&self) -> Vec<State> {
         let mut rest = Messaging::with_stock(1);
         rest.reserve(0);
-        let (order, payments) =
-            (Snapshot { status: OrderStatus::PendingPayment, version: 0 }, [PaymentStatus::Pending; 2]);
         vec![State {
-            order,
+            order: Snapshot { status: OrderStatus::PendingPayment, version: 0 },
             history: vec![0],
             stalled: None,
             was_edited: false,
             was_returned: false,
-            payments,
+            payments: [PaymentStatus::Pending; 2],
             transactions: Default::default(),
             rest,
         }]
@@ -160,7 +163,8 @@ impl Model for PaymentModel {
     }
 
     fn next_state(&self, last: &State, action: Action) -> Option<State> {
-        let (mut state, guards) = (last.clone(), self.0);
+        let mut state = last.clone();
+        let guards = self.0;
         match action {
             Action::Run(request) => state.write(request, last.order, guards)?,
             Action::Read(request) => state.stalled = Some((request, last.order)),
@@ -177,7 +181,7 @@ impl Model for PaymentModel {
                 money.refund =
                     Some(money.refund.filter(|_| money.provider_has_refund)?.on(RefundEvent::Succeed).ok()?.to);
             }
-            Action::Background(step) => state.rest.take(step, guards, |_| last.implied()),
+            Action::Background(step) => state.rest.take(step, guards),
         }
         Some(state)
     }
@@ -199,16 +203,8 @@ impl Model for PaymentModel {
             }),
             Property::always("in the end the reservation follows the order", |model: &Self, state: &State| {
                 let mut rest = state.rest.clone();
-                rest.drain(model.0, |_| state.implied());
-                rest.reservations[&0]
-                    == match state.order.status {
-                        OrderStatus::PendingPayment => ReservationStatus::Reserved,
-                        OrderStatus::PendingShipment => ReservationStatus::Sold,
-                        OrderStatus::Shipped => ReservationStatus::Shipped,
-                        OrderStatus::Completed => ReservationStatus::Completed,
-                        OrderStatus::Closed if state.was_returned => ReservationStatus::Returned,
-                        OrderStatus::Closed => ReservationStatus::Released,
-                    }
+                rest.drain(model.0);
+                rest.reservations[&0].unit == state.unit()
             }),
             Property::sometimes("all three transactions are refunded after one has paid", |_, state: &State| {
                 state.transactions.iter().any(|money| money.paid_the_order)

@@ -1,89 +1,154 @@
-//! One key, retried up to three times, against the sweep and a rival who wants the same stock.
+//! Up to three copies of one request, sent at any time, against the pass that checks new numbers and a rival buyer.
 
-use order_fsm::Status;
-use order_fsm::placement::{PlacementEvent, PlacementStatus};
-use order_fsm::reservation::ReservationEvent;
+use std::collections::BTreeSet;
+
 use stateright::{Model, Property};
 
 use crate::Safeguards;
-use crate::messaging::{Implied, Messaging, Sn, Step};
+use crate::messaging::{Messaging, Sn, Step, Target, Unit};
 
-const ATTEMPTS_MAX: usize = 3;
-const STOCK: i8 = 2;
-const RIVALS: [Sn; 2] = [100, 101];
+const COPIES_MAX: usize = 3;
 
-pub struct PlacementModel(pub Safeguards);
+pub struct PlacementModel {
+    pub guards: Safeguards,
+    pub stock: i8,
+}
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State {
-    /// By order number. The last is the key's current one.
-    attempts: Vec<Attempt>,
+    sent: usize,
+    /// Those that have not ended. They are kept sorted, as it does not matter which is which.
+    copies: Vec<RequestCopy>,
+    orders: BTreeSet<Sn>,
+    tombstones: BTreeSet<Sn>,
+    /// The numbers that batch rows list.
+    unchecked: BTreeSet<Sn>,
+    /// A number that the pass has found no order for, and has yet to act on.
+    suspect: Option<Sn>,
+    /// Inventory finds a request's reservation for an hour or two. Those below this number are past that.
+    forgotten_below: Sn,
+    rival_holds_unit: bool,
     acknowledged: Option<Sn>,
+    /// The buyer's last copy was refused, and no other was still awaited.
+    was_told_no: bool,
+    was_refused_for_own_unit: bool,
     rest: Messaging,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Attempt {
-    status: PlacementStatus,
-    /// Its one `Reserve` is on its way, and may arrive at any later time.
-    is_reserving: bool,
-    gateway: Gateway,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct RequestCopy {
+    stage: Stage,
+    /// False once the buyer has hung up, or has been answered.
+    is_awaited: bool,
+    /// Whether no other copy was awaited when it was sent, and none has been sent since.
+    is_last_word: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Gateway {
-    Waiting,
-    Ending(PlacementEvent),
-    Gone,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Stage {
+    ReadKey,
+    Reserve,
+    CheckBuyer(Sn),
+    Insert(Sn),
+    Ended,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
-    /// The client sends its request. An attempt that is still started is taken to have lapsed.
-    Claim,
-    ReserveArrives(Sn),
-    ReserveIsLost(Sn),
-    TimeOut(Sn),
-    Finish(Sn),
-    Crash(Sn),
-    Sweep(Sn),
-    RivalBuys(Sn),
+    Send,
+    /// A copy takes its next step. Any time may pass between two.
+    Proceed(usize),
+    /// To the protocol, a call that times out is the same: the step may yet happen, and nobody waits for it.
+    HangUp(usize),
+    Crash(usize),
+    LookForOrder(Sn),
+    WriteTombstone,
+    /// The tombstone's transaction commits, and its batch row is deleted later.
+    DeleteBatchRow(Sn),
+    ForgetRequest,
+    RivalBuysOrCancels,
     Background(Step),
 }
 
+const ENDED: RequestCopy = RequestCopy { stage: Stage::Ended, is_awaited: false, is_last_word: false };
+
 impl State {
-    /// The CAS on one attempt.
-    fn end(&mut self, sn: Sn, event: PlacementEvent, guards: Safeguards) -> bool {
-        let attempt = &mut self.attempts[usize::from(sn)];
-        let Some(transition) = attempt.status.on(event).ok().filter(|transition| transition.changed) else {
-            return false;
-        };
-        attempt.status = transition.to;
-        if event == PlacementEvent::Abandon {
-            self.rest.announce(sn, Some(ReservationEvent::Release), guards);
+    fn send(&mut self) {
+        let is_last_word = self.copies.iter().all(|copy| !copy.is_awaited);
+        for copy in &mut self.copies {
+            copy.is_last_word = false;
         }
-        true
+        self.copies.push(RequestCopy { stage: Stage::ReadKey, is_awaited: true, is_last_word });
+        self.sent += 1;
+        self.was_told_no = false;
     }
 
-    fn orders(&self) -> impl Iterator<Item = Sn> + '_ {
-        (0..).zip(&self.attempts).filter(|(_, attempt)| attempt.status == PlacementStatus::Placed).map(|(sn, _)| sn)
+    fn proceed(&mut self, copy: RequestCopy, guards: Safeguards) -> Stage {
+        match copy.stage {
+            Stage::ReadKey if self.orders.is_empty() => Stage::Reserve,
+            Stage::ReadKey => self.acknowledge(self.orders.first().copied()),
+            Stage::Reserve => self.reserve(copy, guards),
+            Stage::CheckBuyer(sn) if copy.is_awaited || !guards.hang_up_check => Stage::Insert(sn),
+            Stage::Insert(sn) => self.insert(sn, guards),
+            Stage::CheckBuyer(_) | Stage::Ended => Stage::Ended,
+        }
     }
 
-    fn implied_for(&self) -> impl Fn(Sn) -> Implied + use<> {
-        let orders: Vec<_> = self.orders().collect();
-        move |sn| (!orders.contains(&sn)).then_some(ReservationEvent::Release)
+    fn reserve(&mut self, copy: RequestCopy, guards: Safeguards) -> Stage {
+        let next_sn = self.rest.reservations.len() as Sn;
+        let own = (self.forgotten_below..next_sn).find(|&sn| self.rest.holds(sn));
+        if let Some(sn) = own.filter(|_| guards.idempotent_reserve) {
+            return Stage::CheckBuyer(sn);
+        }
+        if self.rest.reserve(next_sn) {
+            self.unchecked.extend(guards.batch_list.then_some(next_sn));
+            return Stage::CheckBuyer(next_sn);
+        }
+        // A copy that has stalled for an hour has no buyer left to hear this.
+        if self.forgotten_below == 0 {
+            self.was_refused_for_own_unit |= own.is_some();
+            self.was_told_no |= copy.is_awaited && copy.is_last_word;
+        }
+        Stage::Ended
     }
 
-    /// Where things end if every gateway dies now, and stray reserves arrive as late as they can.
-    fn settled(&self, guards: Safeguards) -> Self {
-        let (mut state, sns) = (self.clone(), 0..self.attempts.len() as Sn);
-        for sn in sns.clone() {
-            state.end(sn, PlacementEvent::Abandon, guards);
+    fn insert(&mut self, sn: Sn, guards: Safeguards) -> Stage {
+        if guards.unique_key && !self.orders.is_empty() {
+            return self.acknowledge(self.orders.first().copied());
         }
-        state.rest.drain(guards, state.implied_for());
-        for sn in sns.filter(|&sn| self.attempts[usize::from(sn)].is_reserving) {
-            state.rest.reserve(sn);
+        if self.tombstones.contains(&sn) && guards.tombstone {
+            return Stage::Ended;
         }
+        self.orders.insert(sn);
+        self.acknowledge(Some(sn))
+    }
+
+    fn acknowledge(&mut self, sn: Option<Sn>) -> Stage {
+        self.acknowledged = sn;
+        Stage::Ended
+    }
+
+    fn write_tombstone(&mut self, sn: Sn, guards: Safeguards) {
+        let is_placed = self.orders.contains(&sn) && guards.tombstone;
+        if !is_placed && self.tombstones.insert(sn) {
+            self.rest.append(Target { sn, version: 1, unit: Unit::Available }, guards);
+        }
+    }
+
+    fn is_decided(&self, sn: Sn) -> bool {
+        self.orders.contains(&sn) || self.tombstones.contains(&sn)
+    }
+
+    /// Where things end if every gateway dies now, and stray reserves still arrive.
+    fn at_rest(&self, guards: Safeguards) -> Self {
+        let mut state = self.clone();
+        for copy in self.copies.iter().filter(|copy| copy.stage == Stage::Reserve) {
+            state.reserve(*copy, guards);
+        }
+        for sn in std::mem::take(&mut state.unchecked) {
+            state.write_tombstone(sn, guards);
+        }
+        state.rest.drain(guards);
         state
     }
 }
@@ -93,83 +158,71 @@ impl Model for PlacementModel {
     type Action = Action;
 
     fn init_states(&self) -> Vec<State> {
-        vec![State { attempts: Vec::new(), acknowledged: None, rest: Messaging::with_stock(STOCK) }]
+        vec![State { rest: Messaging::with_stock(self.stock), ..State::default() }]
     }
 
     fn actions(&self, state: &State, actions: &mut Vec<Action>) {
-        actions.push(Action::Claim);
-        for sn in 0..state.attempts.len() as Sn {
-            use Action::*;
-            actions.extend([ReserveArrives, ReserveIsLost, TimeOut, Finish, Crash, Sweep].map(|action| action(sn)));
+        actions.extend((state.sent < COPIES_MAX).then_some(Action::Send));
+        for index in 0..state.copies.len() {
+            actions.extend([Action::Proceed(index), Action::HangUp(index), Action::Crash(index)]);
         }
-        actions.extend(RIVALS.into_iter().find(|&sn| !state.rest.holds(sn)).map(Action::RivalBuys));
-        actions.extend(state.rest.steps(self.0).into_iter().map(Action::Background));
+        for &sn in &state.unchecked {
+            actions.push(if state.is_decided(sn) { Action::DeleteBatchRow(sn) } else { Action::LookForOrder(sn) });
+        }
+        actions.extend([Action::WriteTombstone, Action::ForgetRequest, Action::RivalBuysOrCancels]);
+        actions.extend(state.rest.steps(self.guards).into_iter().map(Action::Background));
     }
 
     fn next_state(&self, last: &State, action: Action) -> Option<State> {
-        let (mut state, guards) = (last.clone(), self.0);
+        let mut state = last.clone();
         match action {
-            Action::Claim if last.attempts.last().is_some_and(|current| current.status == PlacementStatus::Placed) => {
-                state.acknowledged = Some(last.attempts.len() as Sn - 1);
+            Action::Send => state.send(),
+            Action::Proceed(index) => {
+                let copy = last.copies[index];
+                state.copies[index].stage = state.proceed(copy, self.guards);
             }
-            Action::Claim if last.attempts.len() < ATTEMPTS_MAX => {
-                if let Some(current) = (last.attempts.len() as Sn).checked_sub(1) {
-                    state.end(current, PlacementEvent::Abandon, guards);
-                }
-                state.attempts.push(Attempt {
-                    status: PlacementStatus::Started,
-                    is_reserving: true,
-                    gateway: Gateway::Waiting,
-                });
+            Action::HangUp(index) => state.copies[index] = RequestCopy { stage: last.copies[index].stage, ..ENDED },
+            Action::Crash(index) => state.copies[index] = ENDED,
+            Action::LookForOrder(sn) => state.suspect = Some(sn),
+            Action::WriteTombstone => {
+                let sn = state.suspect.take()?;
+                state.write_tombstone(sn, self.guards);
             }
-            Action::Claim => return None,
-            Action::ReserveArrives(sn) | Action::ReserveIsLost(sn) => {
-                let attempt = &mut state.attempts[usize::from(sn)];
-                std::mem::take(&mut attempt.is_reserving).then_some(())?;
-                if action == Action::ReserveArrives(sn) {
-                    let ending = if state.rest.reserve(sn) { PlacementEvent::Place } else { PlacementEvent::Refuse };
-                    if attempt.gateway == Gateway::Waiting {
-                        attempt.gateway = Gateway::Ending(ending);
-                    }
-                }
+            Action::DeleteBatchRow(sn) => drop(state.unchecked.remove(&sn)),
+            Action::ForgetRequest if last.is_decided(last.forgotten_below) => state.forgotten_below += 1,
+            Action::RivalBuysOrCancels if last.rival_holds_unit || last.rest.available > 0 => {
+                state.rest.available += if last.rival_holds_unit { 1 } else { -1 };
+                state.rival_holds_unit = !last.rival_holds_unit;
             }
-            // Also after the reserve has arrived: then it is the answer that was lost.
-            Action::TimeOut(sn) => {
-                let gateway = &mut state.attempts[usize::from(sn)].gateway;
-                *gateway = (*gateway != Gateway::Gone).then_some(Gateway::Ending(PlacementEvent::Abandon))?;
-            }
-            Action::Finish(sn) => {
-                let gateway = std::mem::replace(&mut state.attempts[usize::from(sn)].gateway, Gateway::Gone);
-                let Gateway::Ending(event) = gateway else { return None };
-                if state.end(sn, event, guards) && event == PlacementEvent::Place {
-                    state.acknowledged = Some(sn);
-                }
-            }
-            Action::Crash(sn) => state.attempts[usize::from(sn)].gateway = Gateway::Gone,
-            Action::Sweep(sn) => state.end(sn, PlacementEvent::Abandon, guards).then_some(())?,
-            Action::RivalBuys(sn) => state.rest.reserve(sn).then_some(())?,
-            Action::Background(step) => state.rest.take(step, guards, last.implied_for()),
+            Action::ForgetRequest | Action::RivalBuysOrCancels => return None,
+            Action::Background(step) => state.rest.take(step, self.guards),
         }
+        state.copies.retain(|copy| copy.stage != Stage::Ended);
+        state.copies.sort();
         Some(state)
     }
 
     fn properties(&self) -> Vec<Property<Self>> {
         vec![
-            Property::always("one key, one order", |_, state: &State| state.orders().count() <= 1),
+            Property::always("one key, one order", |_, state: &State| state.orders.len() <= 1),
             Property::always("an acknowledged order exists", |_, state: &State| {
-                state.acknowledged.is_none_or(|sn| state.orders().eq([sn]))
+                state.acknowledged.is_none_or(|sn| state.orders.contains(&sn))
             }),
-            Property::always("every order has its stock", |_, state: &State| {
-                state.rest.conserves(STOCK) && state.orders().all(|sn| state.rest.holds(sn))
+            Property::always("every order has its stock", |model: &Self, state: &State| {
+                let stock = model.stock - i8::from(state.rival_holds_unit);
+                state.rest.conserves(stock) && state.orders.iter().all(|&sn| state.rest.holds(sn))
+            }),
+            Property::always("no copy is refused for the unit that its twin holds", |_, state: &State| {
+                !state.was_refused_for_own_unit
+            }),
+            Property::always("a buyer who was told no has no order", |_, state: &State| {
+                !state.was_told_no || state.orders.is_empty()
             }),
             Property::always("in the end only orders hold stock", |model: &Self, state: &State| {
-                let end = state.settled(model.0);
-                (0..end.attempts.len() as Sn).filter(|&sn| end.rest.holds(sn)).eq(end.orders())
+                let end = state.at_rest(model.guards);
+                end.rest.reservations.keys().all(|sn| !end.rest.holds(*sn) || end.orders.contains(sn))
             }),
-            Property::sometimes("a third attempt is placed", |_, state: &State| state.acknowledged == Some(2)),
-            Property::sometimes("an attempt is refused", |_, state: &State| {
-                state.attempts.iter().any(|attempt| attempt.status == PlacementStatus::Refused)
-            }),
+            Property::sometimes("a third number is placed", |_, state: &State| state.acknowledged == Some(2)),
         ]
     }
 }

@@ -3,77 +3,105 @@ use std::hash::Hash;
 
 use stateright::{Checker, HasDiscoveries, Model};
 
-use crate::{PaymentModel, PlacementModel, Safeguards};
+use crate::{LogModel, PaymentModel, PlacementModel, Safeguards};
 
-fn holds<
-    M: Model<State: Hash + Send + Sync + Debug + Clone + PartialEq, Action: Debug + Clone + PartialEq>
-        + Send
-        + Sync
-        + 'static,
->(
-    model: M,
-) {
+const ALL: Safeguards = Safeguards::ALL;
+
+trait Checkable:
+    Model<State: Hash + Send + Sync + Debug + Clone + PartialEq, Action: Debug + Clone + PartialEq> + Send + Sync + 'static
+{
+}
+
+impl Checkable for LogModel {}
+impl Checkable for PaymentModel {}
+impl Checkable for PlacementModel {}
+
+fn holds(name: &str, model: impl Checkable) {
     let checker = model.checker().threads(2).spawn_bfs().join();
     checker.assert_properties();
-    println!("{} distinct states", checker.unique_state_count());
+    println!("{name}: {} distinct states", checker.unique_state_count());
 }
 
 #[track_caller]
-fn breaks<
-    M: Model<State: Hash + Send + Sync + Debug + Clone + PartialEq, Action: Debug + Clone + PartialEq>
-        + Send
-        + Sync
-        + 'static,
->(
-    model: M,
-    property: &'static str,
-) {
-    let checker = model.checker().finish_when(HasDiscoveries::AnyFailures).spawn_bfs().join();
+fn breaks(model: impl Checkable, property: &'static str) {
+    let checker = model.checker().finish_when(HasDiscoveries::AllOf([property].into())).spawn_bfs().join();
     println!("{property}: {:?}", checker.assert_any_discovery(property).into_actions());
+}
+
+fn last_unit(guards: Safeguards) -> PlacementModel {
+    PlacementModel { guards, stock: 1 }
 }
 
 #[test]
 fn placement_keeps_its_promises_in_every_state() {
-    holds(PlacementModel(Safeguards::ALL));
+    holds("the last unit", last_unit(ALL));
+    holds("two units", PlacementModel { guards: ALL, stock: 2 });
 }
 
 #[test]
 fn payment_keeps_its_promises_in_every_state() {
-    holds(PaymentModel(Safeguards::ALL));
+    holds("payment", PaymentModel(ALL));
 }
 
 #[test]
-fn without_the_outbox_a_crash_strands_stock() {
-    let guards = Safeguards { outbox: false, ..Safeguards::ALL };
-    breaks(PlacementModel(guards), "in the end only orders hold stock");
+fn a_reader_of_the_log_misses_nothing() {
+    holds("the log", LogModel(ALL));
+}
+
+#[test]
+fn without_the_log_a_crash_strands_stock() {
+    let guards = Safeguards { event_log: false, ..ALL };
+    breaks(last_unit(guards), "in the end only orders hold stock");
     breaks(PaymentModel(guards), "in the end the reservation follows the order");
 }
 
 #[test]
-fn without_the_release_marker_a_late_reserve_strands_stock() {
-    breaks(
-        PlacementModel(Safeguards { release_marker: false, ..Safeguards::ALL }),
-        "in the end only orders hold stock",
-    );
+fn without_positions_a_reader_passes_over_a_late_commit() {
+    breaks(LogModel(Safeguards { log_positions: false, ..ALL }), "a reader that has caught up has read every entry");
+}
+
+#[test]
+fn without_the_safety_pass_a_wiped_broker_strands_stock() {
+    breaks(PaymentModel(Safeguards { safety_pass: false, ..ALL }), "in the end the reservation follows the order");
+}
+
+#[test]
+fn without_its_version_a_late_target_undoes_a_newer_one() {
+    breaks(PaymentModel(Safeguards { target_version: false, ..ALL }), "in the end the reservation follows the order");
 }
 
 #[test]
 fn without_the_surplus_refund_money_is_kept() {
-    breaks(
-        PaymentModel(Safeguards { surplus_refund: false, ..Safeguards::ALL }),
-        "money pays its order once or is refunded",
-    );
-}
-
-#[test]
-fn without_the_resettle_pass_a_wiped_broker_strands_stock() {
-    breaks(
-        PaymentModel(Safeguards { resettle_pass: false, ..Safeguards::ALL }),
-        "in the end the reservation follows the order",
-    );
+    breaks(PaymentModel(Safeguards { surplus_refund: false, ..ALL }), "money pays its order once or is refunded");
 }
 
 #[test]
 fn without_the_version_in_the_cas_two_requests_win_one_version() {
-    breaks(PaymentModel(Safeguards { version_check: false, ..Safeguards::ALL }), "one winner for each version");
+    breaks(PaymentModel(Safeguards { version_check: false, ..ALL }), "one winner for each version");
+}
+
+#[test]
+fn without_an_idempotent_reserve_a_copy_is_told_that_its_own_unit_is_gone() {
+    let guards = Safeguards { idempotent_reserve: false, ..ALL };
+    breaks(last_unit(guards), "no copy is refused for the unit that its twin holds");
+}
+
+#[test]
+fn without_the_unique_key_a_stalled_copy_places_a_second_order() {
+    breaks(PlacementModel { guards: Safeguards { unique_key: false, ..ALL }, stock: 2 }, "one key, one order");
+}
+
+#[test]
+fn without_the_batch_list_a_crash_strands_stock() {
+    breaks(last_unit(Safeguards { batch_list: false, ..ALL }), "in the end only orders hold stock");
+}
+
+#[test]
+fn without_the_tombstone_a_late_order_has_no_stock() {
+    breaks(last_unit(Safeguards { tombstone: false, ..ALL }), "every order has its stock");
+}
+
+#[test]
+fn without_the_hang_up_check_a_refused_buyer_gets_an_order() {
+    breaks(last_unit(Safeguards { hang_up_check: false, ..ALL }), "a buyer who was told no has no order");
 }
