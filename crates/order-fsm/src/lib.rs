@@ -26,7 +26,6 @@ mod table;
 pub mod delivery;
 pub mod order;
 pub mod payment;
-pub mod placement;
 pub mod refund;
 pub mod reservation;
 pub mod returns;

@@ -29,6 +29,13 @@ pub struct IllegalTransition {
     pub event: &'static str,
 }
 
+impl IllegalTransition {
+    /// For something that is no event of the table, and cannot be done in this status.
+    pub fn of<S: Status>(status: S, action: &'static str) -> Self {
+        Self { subject: S::SUBJECT, status: status.name(), event: action }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown {subject} status `{found}`")]
 pub struct UnknownStatus {

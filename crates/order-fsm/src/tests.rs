@@ -1,5 +1,5 @@
 use crate::order::{OrderEvent, OrderStatus};
-use crate::{Event, Status, payment, placement, refund, reservation, returns};
+use crate::{Event, Status, payment, refund, reservation, returns};
 
 /// Rows are events and columns are status codes 0 to 4. A digit is the new status, `=` an idempotent success.
 const EXPECTED: &str = "
@@ -62,7 +62,6 @@ fn every_status_of_every_table_is_reachable() {
     check::<OrderStatus>();
     check::<crate::delivery::DeliveryStatus>();
     check::<payment::PaymentStatus>();
-    check::<placement::PlacementStatus>();
     check::<refund::RefundStatus>();
     check::<reservation::ReservationStatus>();
     check::<returns::ReturnStatus>();

@@ -68,14 +68,19 @@ pub struct Cart<'a> {
     pub expected_payable: Option<Money>,
 }
 
+/// Reservations store it as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QuotedLine {
     pub sku: Sku,
     pub name: String,
     pub quantity: i64,
     pub unit_price: Money,
-    /// The line's share of the coupon and of the points' worth.
-    pub discount: Money,
+    /// The line's share of the coupon.
+    #[serde(default)]
+    pub coupon_discount: Money,
+    /// The line's share of the points' worth.
+    #[serde(default)]
+    pub points_discount: Money,
     pub payable: Money,
     /// The line's share of the points spent.
     pub points: i64,
@@ -153,7 +158,8 @@ fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal
         }
     }
     if quantity > *available {
-        let detail = format!("`{sku}` has {available} available, {quantity} requested");
+        let sold_out = if *available == 0 { "is sold out, and " } else { "" };
+        let detail = format!("`{sku}` {sold_out}has {available} available, {quantity} requested");
         return Err(Code::OutOfStock.because(detail).with(at_most(*available).into()));
     }
     if let Some(left) = sale.and_then(|sale| Some(sale.quantity? - sale.taken)).filter(|&left| quantity > left) {
@@ -166,7 +172,8 @@ fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal
         name: offer.name.clone(),
         quantity,
         unit_price,
-        discount: Money::ZERO,
+        coupon_discount: Money::ZERO,
+        points_discount: Money::ZERO,
         payable: unit_price.times(quantity)?,
         points: 0,
         reward_points: offer.reward_points,
@@ -179,7 +186,10 @@ fn apply_coupon(cart: &Cart<'_>, lines: &mut [QuotedLine]) -> Result<Money, Refu
     let mut covered: Vec<_> = lines.iter_mut().filter(|line| coupon.covers(&line.sku)).collect();
     let cost = Money::total(covered.iter().map(|line| line.payable))?;
     let discount = coupon.discount_on((!covered.is_empty()).then_some(cost), cart.coupon_uses, cart.now)?;
-    deduct(discount, &mut covered)?;
+    let shares = deduct(discount, &mut covered)?;
+    for (line, share) in covered.into_iter().zip(shares) {
+        line.coupon_discount = share;
+    }
     Ok(discount)
 }
 
@@ -194,20 +204,22 @@ fn apply_points(cart: &Cart<'_>, due: Money, lines: &mut [QuotedLine]) -> Result
     }
     let worth = cart.point_value.times(spent)?;
     let shares = deduct(worth, &mut lines.iter_mut().collect::<Vec<_>>())?;
-    for (line, points) in lines.iter_mut().zip(spread(spent, &shares)) {
+    let weights: Vec<i64> = shares.iter().map(|share| share.minor_units()).collect();
+    for ((line, share), points) in lines.iter_mut().zip(shares).zip(spread(spent, &weights)) {
+        line.points_discount = share;
         line.points = points;
     }
     Ok((spent, worth))
 }
 
 /// Takes `discount` off the lines in proportion to what is left to pay on each, and returns the shares.
-fn deduct(discount: Money, lines: &mut [&mut QuotedLine]) -> Result<Vec<i64>, Refusal> {
+fn deduct(discount: Money, lines: &mut [&mut QuotedLine]) -> Result<Vec<Money>, Refusal> {
     let weights: Vec<i64> = lines.iter().map(|line| line.payable.minor_units()).collect();
-    let shares = spread(discount.minor_units(), &weights);
-    for (line, &share) in lines.iter_mut().zip(&shares) {
+    let mut shares = Vec::new();
+    for (line, share) in lines.iter_mut().zip(spread(discount.minor_units(), &weights)) {
         let share = Money::try_from(share)?;
-        line.discount = line.discount.plus(share)?;
         line.payable = line.payable.minus(share)?;
+        shares.push(share);
     }
     Ok(shares)
 }

@@ -1,4 +1,4 @@
-use order_types::{Code, Money, Timestamp, Units};
+use order_types::{Code, Money, Timestamp};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -85,8 +85,11 @@ fn the_worked_example_in_the_manual() {
     let cart =
         Cart { coupon: Some(&ten), points_offered: 500, shipping: Some(shipping), ..cart([(&mug, 3), (&tea, 1)]) };
     let quote = price(&cart).unwrap();
-    let lines: Vec<_> =
-        quote.lines.iter().map(|l| (l.discount.minor_units(), l.payable.minor_units(), l.points)).collect();
+    let lines: Vec<_> = quote
+        .lines
+        .iter()
+        .map(|l| (l.coupon_discount.minor_units() + l.points_discount.minor_units(), l.payable.minor_units(), l.points))
+        .collect();
     assert_eq!(lines, [(912, 5058, 315), (535, 2965, 185)]);
     assert_eq!((quote.amounts.shipping, quote.amounts.payable), (money(800), money(8823)));
 }
@@ -207,12 +210,14 @@ proptest! {
         let Amounts { subtotal, coupon_discount, points_discount, shipping, payable } = quote.amounts;
         let sum = |field: fn(&QuotedLine) -> i64| quote.lines.iter().map(field).sum::<i64>();
         prop_assert_eq!(sum(|l| l.unit_price.minor_units() * l.quantity), subtotal.minor_units());
-        prop_assert_eq!(sum(|l| l.discount.minor_units()), coupon_discount.minor_units() + points_discount.minor_units());
+        prop_assert_eq!(sum(|l| l.coupon_discount.minor_units()), coupon_discount.minor_units());
+        prop_assert_eq!(sum(|l| l.points_discount.minor_units()), points_discount.minor_units());
         prop_assert_eq!(sum(|l| l.payable.minor_units()) + shipping.minor_units(), payable.minor_units());
         prop_assert_eq!(sum(|l| l.points), quote.points_spent);
         for line in &quote.lines {
-            prop_assert!(line.payable.minor_units() >= 0 && line.discount.minor_units() >= 0 && line.points >= 0);
-            prop_assert_eq!(line.payable.plus(line.discount), line.unit_price.times(line.quantity));
+            let discount = line.coupon_discount.plus(line.points_discount).unwrap();
+            prop_assert!(line.payable.minor_units() >= 0 && discount.minor_units() >= 0 && line.points >= 0);
+            prop_assert_eq!(line.payable.plus(discount), line.unit_price.times(line.quantity));
         }
     }
 
@@ -221,61 +226,6 @@ proptest! {
         let whole = i128::from(weights.iter().sum::<i64>());
         for (share, weight) in spread(total, &weights).into_iter().zip(&weights) {
             prop_assert!((i128::from(share) * whole - i128::from(total) * i128::from(*weight)).abs() < whole);
-        }
-    }
-
-    #[test]
-    fn any_sequence_of_refunds_ends_at_exactly_what_was_paid(
-        quote in any_quote(),
-        steps in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![1..4i64, 1..100_000i64]), 0..30),
-    ) {
-        let lines: Vec<_> = quote.lines.iter().map(|l| PaidLine { sku: l.sku.clone(), quantity: l.quantity, payable: l.payable }).collect();
-        let (mut refunded, mut given) = (Refunded::default(), quote.amounts.shipping);
-        let random = steps.iter().map(|(index, quantity)| (index.get(&lines), Some(*quantity)));
-        for (line, quantity) in random.chain(lines.iter().map(|line| (line, None))) {
-            let left = line.quantity - refunded.of(&line.sku).refunded;
-            let Ok(quantity) = quantity.unwrap_or(left).try_into() else { continue };
-            let units = [Units { sku: line.sku.clone(), quantity }];
-            match refund_share(&lines, &refunded, &Refunded::default(), &units) {
-                Ok(share) => {
-                    prop_assert!(quantity.get() <= left && share >= Money::ZERO);
-                    given = given.plus(share).unwrap();
-                    refunded.add(&units, false);
-                }
-                Err(refusal) => prop_assert!(quantity.get() > left && refusal.code == Code::RefundExceedsPaid),
-            }
-            prop_assert!(given <= quote.amounts.payable);
-        }
-        prop_assert!(refunded.covers(&lines));
-        prop_assert_eq!(given, quote.amounts.payable);
-    }
-
-    #[test]
-    fn amounts_and_lines_in_any_mix_never_pass_what_was_paid_and_close_only_with_nothing_left(
-        quote in any_quote(),
-        steps in prop::collection::vec((any::<prop::sample::Index>(), 1..4i64, prop::option::of(1..120i64)), 0..30),
-        unshipped in any::<bool>(),
-    ) {
-        let lines: Vec<_> = quote.lines.iter().map(|l| PaidLine { sku: l.sku.clone(), quantity: l.quantity, payable: l.payable }).collect();
-        let (mut refunded, mut remaining, none) = (Refunded::default(), quote.amounts.payable, Refunded::default());
-        for (line, quantity, percent) in steps {
-            let units = vec![Units { sku: line.get(&lines).sku.clone(), quantity: quantity.try_into().unwrap() }];
-            let amount = percent.map(|percent| money((remaining.minor_units() / 100 * percent).clamp(1, 1 << 52)));
-            let claim = amount.map_or(Claim::Lines { units: units.clone(), restock: true }, Claim::Amount);
-            match (Paid { lines: &lines, refunded: &refunded, returning: &none, remaining, unshipped }).plan(&claim) {
-                Ok(plan) => {
-                    remaining = remaining.minus(plan.amount).unwrap();
-                    refunded.add(if amount.is_some() { &[] } else { &units }, true);
-                    prop_assert!(amount.is_none_or(|amount| amount == plan.amount));
-                    if plan.leaves_nothing {
-                        prop_assert!(remaining.is_zero());
-                        break;
-                    }
-                }
-                Err(refusal) => {
-                    prop_assert!(refusal.code == Code::RefundExceedsPaid && amount.is_none_or(|amount| amount > remaining));
-                }
-            }
         }
     }
 }

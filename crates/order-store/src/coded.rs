@@ -1,6 +1,6 @@
 //! Reading a stored status. An unknown code is an error that names it, and never becomes a valid status.
 
-use order_fsm::{Status, delivery, order, payment, placement, refund, reservation, returns};
+use order_fsm::{Status, delivery, order, payment, refund, reservation, returns};
 use sqlx::error::BoxDynError;
 use sqlx::mysql::{MySqlTypeInfo, MySqlValueRef};
 use sqlx::{Decode, MySql, Type};
@@ -29,5 +29,5 @@ macro_rules! unwrap {
     )+};
 }
 
-unwrap!(delivery::DeliveryStatus, order::OrderStatus, payment::PaymentStatus, placement::PlacementStatus);
+unwrap!(delivery::DeliveryStatus, order::OrderStatus, payment::PaymentStatus);
 unwrap!(refund::RefundStatus, reservation::ReservationStatus, returns::ReturnStatus);

@@ -7,8 +7,10 @@ use futures::future::BoxFuture;
 use sqlx::mysql::{MySqlConnectOptions, MySqlConnection, MySqlPool, MySqlPoolOptions, MySqlRow};
 use sqlx::pool::PoolConnection;
 use sqlx::{Connection, Executor, MySql};
+use tokio::sync::Semaphore;
 
-use crate::error::is_read_only;
+use crate::error::{classify, is_read_only};
+use crate::sql::log_once;
 use crate::{Error, Result, connect};
 
 /// Nothing here is left to the server's defaults. READ COMMITTED lets a CAS that missed read the row that beat it.
@@ -16,12 +18,14 @@ use crate::{Error, Result, connect};
 const SESSION: &str = "SET SESSION transaction_isolation = 'READ-COMMITTED', autocommit = 1, \
                        sql_mode = 'TRADITIONAL,ONLY_FULL_GROUP_BY', \
                        innodb_lock_wait_timeout = 5, net_read_timeout = 8, net_write_timeout = 8";
-const PATIENCE: Duration = Duration::from_secs(10);
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub struct Db {
     pub(crate) pool: MySqlPool,
     pub(crate) failover: Failover,
+    /// One seat for each connection that may wait for a locked row on behalf of a batch.
+    pub(crate) waiting_room: Arc<Semaphore>,
 }
 
 /// When the server was last found to be read-only. Connections from before then may lead to a former primary.
@@ -39,6 +43,9 @@ impl Failover {
 }
 
 impl Db {
+    /// As the session sets it.
+    pub(crate) const LOCK_WAIT_MAX: Duration = Duration::from_secs(5);
+
     /// Connections are made when first needed, and again after any failure.
     pub fn new(url: &str, connections_max: u32) -> Result<Self, sqlx::Error> {
         crate::tx::retries().absolute(0);
@@ -55,7 +62,9 @@ impl Db {
         let pool = MySqlPoolOptions::new()
             .max_connections(connections_max)
             .acquire_timeout(Duration::from_secs(3))
-            .after_connect(|connection, _| Box::pin(async { connection.execute(SESSION).await.map(drop) }))
+            .after_connect(|connection, _| {
+                Box::pin(async { connection.execute(SESSION).await.map(|_| log_once(SESSION)) })
+            })
             // The pool has pinged a connection on its return, so only one that has rested needs another ping.
             .test_before_acquire(false)
             .before_acquire(move |connection, about| {
@@ -68,13 +77,13 @@ impl Db {
                 })
             })
             .connect_lazy_with(options);
-        Self { pool, failover }
+        Self { pool, failover, waiting_room: Arc::new(Semaphore::new(connections_max as usize * 3 / 4)) }
     }
 
     /// Connects once, outside the pool, which would hide why it cannot.
     pub async fn reach(&self) -> Result<(), sqlx::Error> {
         let options = self.pool.connect_options();
-        let connection = tokio::time::timeout(PATIENCE, MySqlConnection::connect_with(&options)).await;
+        let connection = tokio::time::timeout(STATEMENT_TIMEOUT, MySqlConnection::connect_with(&options)).await;
         connection.map_err(std::io::Error::from)??.close().await
     }
 
@@ -82,9 +91,9 @@ impl Db {
         // Unboxed, the 16 KiB that connecting needs would be part of every request that might come here.
         let inner = Box::pin(self.pool.acquire()).await;
         // Whatever keeps us from connecting, no request or message is to blame.
-        let inner = inner.map_err(|error| Error::Unavailable(format!("MySQL: {error}")))?;
+        let inner = inner.map_err(|error| Error::unavailable(error).context("MySQL"))?;
         let failover = self.failover.clone();
-        Ok(Conn { inner, failover, leading_since: None, patience: PATIENCE, busy: false, pinned: false })
+        Ok(Conn { inner, failover, timeout: STATEMENT_TIMEOUT, is_busy: false, has_session_state: false })
     }
 }
 
@@ -92,35 +101,22 @@ impl Db {
 pub struct Conn {
     inner: PoolConnection<MySql>,
     failover: Failover,
-    leading_since: Option<Instant>,
-    patience: Duration,
-    busy: bool,
+    timeout: Duration,
+    is_busy: bool,
     /// Whether the session holds state that must not reach the next borrower.
-    pub(crate) pinned: bool,
+    pub(crate) has_session_state: bool,
 }
 
 impl Conn {
     /// Allows statements that read whole tables more time than the usual ten seconds.
-    pub fn patient(mut self) -> Self {
-        self.patience = Duration::from_secs(300);
+    pub fn with_long_timeout(mut self) -> Self {
+        self.timeout = Duration::from_secs(300);
         self
-    }
-
-    /// Takes a lock that one connection to this database can hold, until it is dropped or silent for 8 s.
-    pub async fn lead(mut self, role: &str) -> Result<Option<Self>> {
-        let lock = crate::sql("SELECT GET_LOCK(SHA2(CONCAT(DATABASE(), ?), 256), 0)").bind(role);
-        if lock.scalar::<Option<i64>>(&mut self).await? != Some(1) {
-            return Ok(None);
-        }
-        self.pinned = true;
-        self.leading_since = Some(Instant::now());
-        self.script("SET SESSION wait_timeout = 8").await?;
-        Ok(Some(self))
     }
 
     /// Makes every later read on this connection see one instant, without blocking writers.
     pub async fn snapshot(&mut self) -> Result<()> {
-        self.pinned = true;
+        self.has_session_state = true;
         // A snapshot holds up migrations, so one whose reader has frozen must end.
         let start = "COMMIT; SET SESSION wait_timeout = 60; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; \
                      START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
@@ -128,33 +124,31 @@ impl Conn {
     }
 
     pub(crate) async fn script(&mut self, text: &'static str) -> Result<Vec<MySqlRow>> {
-        self.call(|connection| connection.fetch_all(text)).await
+        let rows = self.call(|connection| connection.fetch_all(text)).await?;
+        log_once(text);
+        Ok(rows)
     }
 
     pub(crate) async fn call<T>(
         &mut self,
         statement: impl FnOnce(&mut MySqlConnection) -> BoxFuture<'_, sqlx::Result<T>>,
     ) -> Result<T> {
-        // A leader keeps its connection, and would go on reading a former primary for ever.
-        if self.leading_since.is_some_and(|since| self.failover.happened_within(since.elapsed())) {
-            return Err(Error::Unavailable("MySQL has become read-only".into()));
+        if std::mem::replace(&mut self.is_busy, true) {
+            return Err(Error::unavailable("MySQL: an earlier statement never finished"));
         }
-        if std::mem::replace(&mut self.busy, true) {
-            return Err(Error::Unavailable("MySQL: an earlier statement never finished".into()));
-        }
-        let answer = tokio::time::timeout(self.patience, statement(&mut self.inner)).await;
-        let answer = answer.map_err(|_| Error::Unavailable(format!("MySQL: no answer in {:?}", self.patience)))?;
-        self.busy = false;
+        let answer = tokio::time::timeout(self.timeout, statement(&mut self.inner)).await;
+        let answer = answer.map_err(|_| Error::unavailable(format!("MySQL: no answer in {:?}", self.timeout)))?;
+        self.is_busy = false;
         if answer.as_ref().is_err_and(is_read_only) {
             self.failover.note();
         }
-        Ok(answer?)
+        answer.map_err(classify)
     }
 }
 
 impl Drop for Conn {
     fn drop(&mut self) {
-        if self.busy || self.pinned {
+        if self.is_busy || self.has_session_state {
             self.inner.close_on_drop();
         }
     }

@@ -3,92 +3,91 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use aws_lc_rs::digest::{SHA256, digest};
-use order_types::{Code, IdempotencyKey, MemberId, Refusal};
+use order_types::{IdempotencyKey, Keyed, MemberId};
 
-use crate::{Conn, Error, Result, Sql, Tx, insert, sql};
+use crate::{Conn, Error, Result, Row, SqlBuilder, Statement, Tx, Value, insert_rows, query, repeat_in_steps};
 
 /// A day longer than the seven that are promised.
 pub const KEPT: Duration = Duration::from_secs(8 * 24 * 3600);
 
-/// A request that may be a repeat.
-#[derive(Clone, Debug)]
-pub struct Keyed {
-    pub caller: MemberId,
-    pub key: IdempotencyKey,
-    pub fingerprint: Vec<u8>,
+#[derive(sqlx::FromRow)]
+struct KeyRow {
+    caller: MemberId,
+    idempotency_key: IdempotencyKey,
+    fingerprint: Vec<u8>,
+    resource: String,
 }
 
-impl Keyed {
-    /// The fingerprint is of the parsed request, so spacing and the order of fields do not matter.
-    pub fn new(caller: MemberId, key: IdempotencyKey, request: &impl serde::Serialize) -> Self {
-        let request = serde_json::to_vec(request).expect("a request is plain data");
-        Self { caller, key, fingerprint: digest(&SHA256, &request).as_ref().to_vec() }
+/// The keys of a batch: those that are stored, and those that the batch has used so far.
+pub struct Keys {
+    known: HashMap<(MemberId, IdempotencyKey), KeyRow>,
+    new_rows: Vec<Row>,
+}
+
+impl Keys {
+    pub async fn load(conn: &mut Conn, keys: &[&Keyed]) -> Result<Self> {
+        let scopes = keys.iter().map(|keyed| [Value::of(&keyed.caller), Value::of(&keyed.key)]);
+        let select = "SELECT * FROM idempotency_keys FORCE INDEX (PRIMARY) WHERE (caller, idempotency_key) IN ";
+        let rows: Vec<KeyRow> = SqlBuilder::new(select).tuples(scopes).all(conn).await?;
+        let known = rows.into_iter().map(|row| ((row.caller.clone(), row.idempotency_key.clone()), row));
+        Ok(Self { known: known.collect(), new_rows: Vec::new() })
     }
 
-    pub fn scope(&self) -> (MemberId, IdempotencyKey) {
-        (self.caller.clone(), self.key.clone())
+    /// What an earlier request with this key made. It is a refusal if that request was a different one.
+    pub fn earlier_resource(&self, keyed: &Keyed) -> Result<Option<&str>> {
+        let Some(row) = self.known.get(&keyed.scope()) else { return Ok(None) };
+        keyed.must_match(&row.fingerprint)?;
+        Ok(Some(&row.resource))
     }
 
-    pub fn must_match(&self, fingerprint: &[u8]) -> Result<(), Refusal> {
-        if self.fingerprint == fingerprint {
-            return Ok(());
-        }
-        Err(reused())
+    pub fn add(&mut self, keyed: &Keyed, resource: &str) {
+        self.new_rows.push(key_row(keyed, resource));
+        let Keyed { caller, key, fingerprint } = keyed.clone();
+        self.known
+            .insert(keyed.scope(), KeyRow { caller, idempotency_key: key, fingerprint, resource: resource.into() });
+    }
+
+    /// If a twin has stored one of the keys meanwhile, this fails and the transaction starts again.
+    pub async fn save(self, tx: &mut Tx) -> Result<()> {
+        insert(tx, self.new_rows).await
     }
 }
 
-pub fn reused() -> Refusal {
-    Code::IdempotencyKeyReused.because("this Idempotency-Key was used for a different request")
+fn key_row(keyed: &Keyed, resource: &str) -> Row {
+    Row::new()
+        .set("caller", &keyed.caller)
+        .set("idempotency_key", &keyed.key)
+        .set("fingerprint", &keyed.fingerprint)
+        .set("resource", resource)
 }
 
-/// What a key was first used for.
-#[derive(Clone, sqlx::FromRow)]
-pub struct Used {
-    pub caller: MemberId,
-    pub idempotency_key: IdempotencyKey,
-    pub fingerprint: Vec<u8>,
-    pub resource: String,
+async fn insert(tx: &mut Tx, rows: Vec<Row>) -> Result<()> {
+    let rows = rows.into_iter().map(|row| row.set("created_at", tx.now())).collect();
+    insert_rows(tx, "INSERT INTO idempotency_keys", rows).await
 }
 
-/// Takes the key for `resource`. If an earlier request has it, returns that one's resource instead.
+/// Takes one key for `resource`. If an earlier request has it, returns that one's resource instead.
 /// A concurrent twin waits here until the first commits or rolls back.
-pub async fn claim(tx: &mut Tx, keyed: &Keyed, resource: &str) -> Result<Option<String>> {
-    match store(tx, &[(keyed, resource)]).await {
+pub async fn take(tx: &mut Tx, keyed: &Keyed, resource: &str) -> Result<Option<String>> {
+    match insert(tx, vec![key_row(keyed, resource)]).await {
         Ok(()) => Ok(None),
         Err(Error::Duplicate) => {
-            let used = find(tx, &[keyed]).await?.remove(&keyed.scope()).ok_or(Error::Duplicate)?;
-            keyed.must_match(&used.fingerprint)?;
-            Ok(Some(used.resource))
+            let keys = Keys::load(tx, &[keyed]).await?;
+            let earlier = keys.earlier_resource(keyed)?.ok_or(Error::Duplicate)?;
+            Ok(Some(earlier.to_owned()))
         }
         Err(error) => Err(error),
     }
 }
 
-pub async fn find(conn: &mut Conn, keys: &[&Keyed]) -> Result<HashMap<(MemberId, IdempotencyKey), Used>> {
-    let query = sql("SELECT * FROM idempotency_keys FORCE INDEX (PRIMARY) WHERE (caller, idempotency_key) IN (?)");
-    let query = query.tuples("(?,?)", keys, |sql, keyed| sql.bind(&keyed.caller).bind(&keyed.key));
-    let found: Vec<Used> = query.all(conn).await?;
-    Ok(found.into_iter().map(|used| ((used.caller.clone(), used.idempotency_key.clone()), used)).collect())
-}
-
-pub async fn store(tx: &mut Tx, keys: &[(&Keyed, &str)]) -> Result<()> {
-    let now = tx.now();
-    let statement =
-        "INSERT INTO idempotency_keys (caller, idempotency_key, fingerprint, resource, created_at) VALUES ?";
-    insert(tx, statement, keys, |row, (keyed, resource)| {
-        row.bind(&keyed.caller).bind(&keyed.key).bind(&keyed.fingerprint).bind(*resource).bind(now)
-    })
-    .await
-}
-
 /// Frees a key whose request turned out to be refused.
 pub async fn forget(tx: &mut Tx, keyed: &Keyed) -> Result<()> {
-    let delete = sql("DELETE FROM idempotency_keys WHERE caller = ? AND idempotency_key = ?");
-    delete.bind(&keyed.caller).bind(&keyed.key).run(tx).await.map(drop)
+    let delete = query("DELETE FROM idempotency_keys WHERE caller = ? AND idempotency_key = ?");
+    delete.bind(&keyed.caller).bind(&keyed.key).run(tx).await?;
+    Ok(())
 }
 
 pub async fn prune(conn: &mut Conn) -> Result<()> {
-    let old = "DELETE FROM idempotency_keys WHERE created_at < UTC_TIMESTAMP(3) - INTERVAL ? SECOND";
-    Sql::prune(|| sql(old).bind(KEPT.as_secs()), conn).await
+    let old = "DELETE FROM idempotency_keys WHERE created_at < UTC_TIMESTAMP(3) - INTERVAL ? SECOND LIMIT 1000";
+    repeat_in_steps(conn, || query(old).bind(KEPT.as_secs())).await
 }

@@ -1,35 +1,32 @@
-//! MySQL persistence: who gets to make a change, and the records that only that winner writes.
+//! MySQL persistence that knows no table of orders or stock.
 //!
-//! [`cas`] is the heart of the crate. [`Db`], [`sql()`], [`batch`] and [`keys`] serve either database;
-//! the other modules are the write side of the orders database.
+//! [`cas`] says who gets to make a change, and [`log`] publishes what the winner did.
 
 pub mod actions;
 pub mod batch;
 pub mod cas;
-mod cause;
 mod coded;
 mod connect;
 mod db;
 mod error;
-pub mod events;
 pub mod keys;
-pub mod orders;
-pub mod payments;
+pub mod log;
 pub mod pinned;
-pub mod placements;
-pub mod receipts;
-pub mod refunds;
-pub mod returns;
-pub mod schema;
+mod schema;
 mod server;
 mod sql;
+mod startup;
 mod tx;
 
-pub use cause::Cause;
 pub use coded::Coded;
 pub use db::{Conn, Db};
-pub use error::{Error, Result};
+pub use order_types::{Error, Result};
+pub use schema::{Backfill, Schema};
 pub use server::ServerSettings;
-pub use sql::{Direction, Param, Sql, insert, sql, update_each};
+pub use sql::{
+    Direction, Locking, Row, Sort, SqlBuilder, Statement, Table, Value, insert_rows, insert_rows_with, query,
+    repeat_in_steps, update_rows, update_rows_if,
+};
 pub use sqlx::types::Json;
+pub use startup::{Database, PoolSettings, outlast_outage};
 pub use tx::Tx;

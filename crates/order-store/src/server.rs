@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Db, Error, Result, sql};
+use crate::{Db, Error, Result, Statement, query};
 
 /// The first with invisible columns.
 const VERSION_MIN: [u32; 3] = [8, 0, 23];
@@ -12,9 +12,9 @@ pub struct ServerSettings(HashMap<String, String>);
 
 impl ServerSettings {
     pub async fn read(db: &Db) -> Result<Self> {
-        let query = "SHOW GLOBAL VARIABLES WHERE Variable_name IN \
+        let show = "SHOW GLOBAL VARIABLES WHERE Variable_name IN \
                      ('version', 'log_bin', 'binlog_format', 'sync_binlog', 'innodb_flush_log_at_trx_commit')";
-        let variables: Vec<(String, String)> = sql(query).all(&mut db.conn().await?).await?;
+        let variables: Vec<(String, String)> = query(show).all(&mut db.conn().await?).await?;
         Ok(Self(variables.into_iter().collect()))
     }
 
@@ -52,12 +52,12 @@ impl ServerSettings {
 impl Db {
     /// Fails if the server takes no writes. The connections made so far are then dropped, as after a failed write.
     pub async fn check_writable(&self) -> Result<()> {
-        let query = sql(
+        let is_read_only = query(
             "SELECT CAST(@@global.read_only OR @@global.innodb_read_only OR @@session.transaction_read_only AS SIGNED)",
         );
-        if query.scalar::<i64>(&mut self.conn().await?).await? != 0 {
+        if is_read_only.scalar::<i64>(&mut self.conn().await?).await? != 0 {
             self.failover.note();
-            return Err(Error::Unavailable("MySQL is read-only".into()));
+            return Err(Error::unavailable("MySQL is read-only"));
         }
         Ok(())
     }

@@ -8,21 +8,25 @@ use futures::future::BoxFuture;
 use order_types::Timestamp;
 use sqlx::Row;
 
-use crate::events::Records;
-use crate::{Conn, Db, Error, Result};
+use crate::error::classify;
+use crate::{Conn, Db, Error, Result, log};
 
 const ATTEMPTS_MAX: u64 = 20;
 
 // MySQL cannot limit the time that a transaction is idle, only the time that a connection is. With 5 s to wait for a
 // lock and 8 s of silence, a frozen process or a lost host holds nothing after 13 s. Resting connections stay open.
 const BEGIN: &str = "SET SESSION wait_timeout = 8; BEGIN; SELECT UTC_TIMESTAMP(3)";
+const BEGIN_SNAPSHOT: &str = "SET SESSION wait_timeout = 8; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; \
+                              START TRANSACTION READ ONLY; SELECT UTC_TIMESTAMP(3)";
 const COMMIT: &str = "SET SESSION wait_timeout = DEFAULT; COMMIT";
 const ROLL_BACK: &str = "SET SESSION wait_timeout = DEFAULT; ROLLBACK";
 
 pub struct Tx {
     conn: Conn,
     now: Timestamp,
-    pub(crate) records: Records,
+    /// Each is JSON. They go into the log just before the commit.
+    pub(crate) events: Vec<String>,
+    after_commit: Vec<Box<dyn FnOnce() + Send + Sync>>,
 }
 
 /// A transaction lent to a closure. The lifetime lets the closure's future borrow from its surroundings too.
@@ -34,11 +38,16 @@ pub(crate) fn retries() -> metrics::Counter {
 
 impl Db {
     pub async fn begin(&self) -> Result<Tx> {
+        self.begin_with(BEGIN).await
+    }
+
+    async fn begin_with(&self, script: &'static str) -> Result<Tx> {
         let mut conn = self.conn().await?;
-        conn.pinned = true;
-        let rows = conn.script(BEGIN).await?;
-        let now = rows.first().ok_or(sqlx::Error::RowNotFound)?.try_get(0)?;
-        Ok(Tx { conn, now, records: Records::default() })
+        conn.has_session_state = true;
+        let rows = conn.script(script).await?;
+        let row = rows.first().ok_or_else(|| Error::internal("MySQL did not tell the time"))?;
+        let now = row.try_get(0).map_err(classify)?;
+        Ok(Tx { conn, now, events: Vec::new(), after_commit: Vec::new() })
     }
 
     /// Commits `work` if it succeeds. If it loses a race, it is rolled back and run again from the start.
@@ -49,23 +58,25 @@ impl Db {
         let mut attempt = 1;
         loop {
             let mut lent = Lent(self.begin().await?, PhantomData);
-            let error = match work(&mut lent).await {
-                Ok(value) => match lent.0.commit().await {
-                    Ok(()) => return Ok(value),
-                    Err(error) => error,
-                },
-                Err(error) => {
-                    lent.0.roll_back().await;
-                    error
-                }
-            };
-            if !error.is_lost_race() || attempt == ATTEMPTS_MAX {
-                return Err(error);
+            let outcome = work(&mut lent).await;
+            match lent.0.finish(outcome).await {
+                Err(error) if error.is_lost_race() && attempt < ATTEMPTS_MAX => retries().increment(1),
+                outcome => return outcome,
             }
-            retries().increment(1);
             tokio::time::sleep(Duration::from_micros(rand::random_range(0..attempt * 2000))).await;
             attempt += 1;
         }
+    }
+
+    /// Runs reads that must all see one instant.
+    pub async fn read<'env, T>(
+        &self,
+        work: impl for<'tx> FnOnce(&'tx mut Lent<'env>) -> BoxFuture<'tx, Result<T>>,
+    ) -> Result<T> {
+        let mut lent = Lent(self.begin_with(BEGIN_SNAPSHOT).await?, PhantomData);
+        let outcome = work(&mut lent).await;
+        lent.0.roll_back().await;
+        outcome
     }
 }
 
@@ -75,17 +86,33 @@ impl Tx {
         self.now
     }
 
+    /// For logs and metrics, which must not tell of work that was rolled back.
+    pub fn after_commit(&mut self, report: impl FnOnce() + Send + Sync + 'static) {
+        self.after_commit.push(Box::new(report));
+    }
+
     pub async fn commit(mut self) -> Result<()> {
-        self.records.write(&mut self.conn, self.now).await?;
+        log::write_entry(&mut self.conn, &self.events, self.now).await?;
         // A commit that fails may still have happened, so it must never look like a race to run again.
-        self.conn.script(COMMIT).await.map_err(|error| Error::Unavailable(format!("commit: {error}")))?;
-        self.conn.pinned = false;
-        self.records.report();
+        self.conn.script(COMMIT).await.map_err(|error| Error::unavailable(error).context("commit"))?;
+        self.conn.has_session_state = false;
+        for report in self.after_commit {
+            report();
+        }
         Ok(())
     }
 
     async fn roll_back(mut self) {
-        self.conn.pinned = self.conn.script(ROLL_BACK).await.is_err();
+        self.conn.has_session_state = self.conn.script(ROLL_BACK).await.is_err();
+    }
+
+    async fn finish<T>(self, outcome: Result<T>) -> Result<T> {
+        if outcome.is_ok() {
+            self.commit().await?;
+        } else {
+            self.roll_back().await;
+        }
+        outcome
     }
 }
 

@@ -41,6 +41,11 @@ impl Money {
         amounts.into_iter().try_fold(Self::ZERO, Self::plus)
     }
 
+    /// For showing a sum of stored amounts, where a refusal would help nobody.
+    pub fn capped_total(amounts: impl IntoIterator<Item = Self>) -> Self {
+        Self::total(amounts).unwrap_or(Self(SAFE_MAX))
+    }
+
     /// The amount in major units, as people write it: `19.90` for 1990 with an exponent of 2.
     pub fn to_decimal(self, exponent: u32) -> String {
         let (scale, width) = (10_i64.pow(exponent), exponent as usize);

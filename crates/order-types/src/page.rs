@@ -60,6 +60,13 @@ pub struct Page<T> {
 }
 
 impl<T> Page<T> {
+    /// Makes a page of sorted items. If there are more than a page holds, it gets a cursor.
+    pub fn cut(mut items: Vec<T>, paging: &Paging, position: impl Fn(&T) -> Cursor) -> Self {
+        let has_more = items.len() > paging.size();
+        items.truncate(paging.size());
+        Self { next_cursor: items.last().filter(|_| has_more).map(position), items }
+    }
+
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
         Page { items: self.items.into_iter().map(convert).collect(), next_cursor: self.next_cursor }
     }

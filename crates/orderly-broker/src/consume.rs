@@ -6,13 +6,13 @@ use std::time::Duration;
 use futures::StreamExt;
 use lapin::message::Delivery;
 use lapin::options::BasicAckOptions;
-use order_store::batch::BATCH_MAX;
-use order_store::{Error, Result};
+use order_types::{Error, Result};
 use orderly_runtime::{Pace, Runtime, background_failures};
 
 use crate::link::in_time;
-use crate::{Broker, Link, Outgoing, Queue, Target};
+use crate::{Broker, Link, Outgoing, Queue, Route};
 
+const BATCH_MAX: usize = 128;
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl<H: Fn(Vec<Message>) -> F, F: Future<Output = Vec<Result<()>>>> Consumer<H> 
         }
         match self.runtime.is_stopping() {
             true => Ok(Pace::Rest),
-            false => Err(Error::Unavailable("RabbitMQ ended the consumer".into())),
+            false => Err(Error::unavailable("RabbitMQ ended the consumer")),
         }
     }
 
@@ -98,7 +98,7 @@ impl<H: Fn(Vec<Message>) -> F, F: Future<Output = Vec<Result<()>>>> Consumer<H> 
     }
 
     async fn park(&self, link: &Link, message: &Message, reason: &str) -> Result<()> {
-        link.publish(&[Outgoing { to: Target::Parked { from: self.queue, reason }, body: message.body() }]).await?;
+        link.publish(&[Outgoing { to: Route::Parked { from: self.queue, reason }, body: message.body() }]).await?;
         tracing::error!(queue = self.queue.name(), reason, "parked a message");
         Ok(())
     }

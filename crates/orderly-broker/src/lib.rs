@@ -10,7 +10,7 @@ use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 
 pub use consume::Message;
-pub use link::{Link, Outgoing, Target};
+pub use link::{Link, Outgoing, Route};
 pub use topology::Queue;
 
 #[derive(clap::Args)]

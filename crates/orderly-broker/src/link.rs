@@ -5,12 +5,12 @@ use std::time::Duration;
 use lapin::options::BasicPublishOptions;
 use lapin::types::{AMQPValue, FieldTable};
 use lapin::{BasicProperties, Channel, Confirmation, Connection};
-use order_store::events::EventType;
-use order_store::{Error, Result};
+use order_domain::events::EventType;
+use order_types::{Error, Result};
 
 use crate::{Broker, Queue};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Link {
     broker: Broker,
@@ -18,7 +18,7 @@ pub struct Link {
     _connection: Connection,
 }
 
-pub enum Target<'a> {
+pub enum Route<'a> {
     /// The events exchange, under one of [`EventType`]'s names.
     Event(&'a str),
     Queue(Queue),
@@ -31,14 +31,14 @@ pub enum Target<'a> {
 }
 
 pub struct Outgoing<'a> {
-    pub to: Target<'a>,
+    pub to: Route<'a>,
     pub body: &'a [u8],
 }
 
 pub(crate) async fn in_time<T>(call: impl Future<Output = lapin::Result<T>>) -> Result<T> {
-    match tokio::time::timeout(PATIENCE, call).await {
-        Ok(outcome) => outcome.map_err(|error| Error::Unavailable(format!("RabbitMQ: {error}"))),
-        Err(_) => Err(Error::Unavailable(format!("RabbitMQ: no answer in {PATIENCE:?}"))),
+    match tokio::time::timeout(TIMEOUT, call).await {
+        Ok(outcome) => outcome.map_err(|error| Error::unavailable(error).context("RabbitMQ")),
+        Err(_) => Err(Error::unavailable(format!("RabbitMQ: no answer in {TIMEOUT:?}"))),
     }
 }
 
@@ -59,30 +59,45 @@ impl Broker {
 impl Link {
     /// Succeeds only once the broker has taken charge of every message.
     pub async fn publish(&self, messages: &[Outgoing<'_>]) -> Result<()> {
-        let confirm_all = async {
-            let sends = messages.iter().map(|message| async { self.send(message).await?.await });
-            futures::future::try_join_all(sends).await
-        };
-        match in_time(confirm_all).await?.iter().all(|answer| matches!(answer, Confirmation::Ack(None))) {
-            true => Ok(()),
-            false => Err(Error::Unavailable("RabbitMQ refused a message, or has no queue for it".into())),
+        if self.try_publish(messages).await?.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::unavailable("RabbitMQ rejected a message"))
         }
+    }
+
+    /// Returns the indexes of the messages that were rejected. RabbitMQ rejects a message if any one of its queues
+    /// does, and still delivers it to the others.
+    pub async fn try_publish(&self, messages: &[Outgoing<'_>]) -> Result<Vec<usize>> {
+        let sends = messages.iter().map(|message| async { self.send(message).await?.await });
+        let answers = in_time(futures::future::try_join_all(sends)).await?;
+        let mut rejected = Vec::new();
+        for (index, answer) in answers.into_iter().enumerate() {
+            match answer {
+                Confirmation::Ack(None) => {}
+                Confirmation::Nack(None) => rejected.push(index),
+                // Connecting again declares the queue.
+                _ => return Err(Error::unavailable("RabbitMQ has no queue for a message")),
+            }
+        }
+        Ok(rejected)
     }
 
     async fn send(&self, message: &Outgoing<'_>) -> lapin::Result<lapin::PublisherConfirm> {
         let mut properties = BasicProperties::default().with_delivery_mode(2);
-        let (mut exchange, mut mandatory) = ("".into(), true);
+        let mut exchange = "".into();
+        let mut mandatory = true;
         let key = match message.to {
-            Target::Event(name) => {
+            Route::Event(name) => {
                 exchange = self.broker.name_of("events");
                 // Only the shop's own consumers, if it has any, take the other events.
                 mandatory = EventType::FOR_INVENTORY.iter().any(|event| event.name() == name);
                 properties = properties.with_content_type("application/cloudevents+json".into());
                 name.into()
             }
-            Target::Queue(queue) => self.broker.name_of(queue.name()),
-            Target::Delayed(delay) => self.broker.delay_queue(delay),
-            Target::Parked { from, reason } => {
+            Route::Queue(queue) => self.broker.name_of(queue.name()),
+            Route::Delayed(delay) => self.broker.delay_queue(delay),
+            Route::Parked { from, reason } => {
                 let mut headers = FieldTable::default();
                 let reason: String = reason.chars().take(500).collect();
                 headers.insert("queue".into(), AMQPValue::LongString(from.name().into()));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use lapin::options::{ExchangeDeclareOptions, QueueDeclareOptions};
 use lapin::types::{AMQPValue, FieldTable, ShortString};
 use lapin::{Channel, ExchangeKind};
-use order_store::events::EventType;
+use order_domain::events::EventType;
 
 use crate::Broker;
 
@@ -38,7 +38,8 @@ impl Broker {
 
     /// RabbitMQ confirms a message that no queue takes, so this must come before any publishing.
     pub(crate) async fn declare(&self, channel: &Channel) -> lapin::Result<()> {
-        let (exchange, none) = (self.name_of("events"), FieldTable::default);
+        let exchange = self.name_of("events");
+        let none = FieldTable::default;
         let durable = ExchangeDeclareOptions { durable: true, ..Default::default() };
         channel.exchange_declare(exchange.clone(), ExchangeKind::Topic, durable, none()).await?;
         for queue in Queue::ALL {

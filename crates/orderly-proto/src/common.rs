@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use order_store::Error;
-use order_store::actions::StaffAction;
-use order_store::keys::Keyed;
-use order_types::{Code, Facts, Page, Paging, Units};
-use serde::Serialize;
-use utoipa::ToSchema;
+use order_types::{Code, Error, Facts, Keyed, Page, Paging, Result, Units};
+use orderly_api::operations::{StaffAction, Violation};
 
 pub type ActionPage = Page<StaffAction>;
 
 pair!(ActionPage { items, next_cursor });
 pair!(StaffAction { id, actor, action, subject, at });
+pair!(Violation { kind, subject, expected, found });
 pair!(Keyed { caller, key, fingerprint });
 pair!(Units { sku, quantity });
 pair!(Paging { limit, cursor });
@@ -21,16 +18,6 @@ messages! {
     struct Empty {}
 
     struct Failure { refusal: Option<Code>, transient: bool, detail: String, facts: Facts }
-
-    #[derive(Serialize, ToSchema)]
-    struct Violation {
-        /// Which check failed.
-        kind: String,
-        /// The order, SKU, coupon, member or receipt.
-        subject: String,
-        expected: String,
-        found: String,
-    }
 
     #[derive(Default)]
     struct Findings { checked: BTreeMap<String, i64>, violations: Vec<Violation> }
@@ -51,10 +38,15 @@ impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure.refusal {
             Some(code) => code.because(failure.detail).with(failure.facts).into(),
-            None if failure.transient => Self::Unavailable(failure.detail),
-            None => Self::Internal(failure.detail),
+            None if failure.transient => Self::unavailable(failure.detail),
+            None => Self::internal(failure.detail),
         }
     }
+}
+
+/// Reads an answer of a batch that holds either a value or a failure.
+pub(crate) fn value_or_failure<T>(value: Option<T>, failure: Option<Failure>) -> Result<T> {
+    value.ok_or_else(|| failure.map_or_else(|| Error::internal("an item of a batch has no answer"), Error::from))
 }
 
 impl Findings {
@@ -67,8 +59,12 @@ impl Findings {
 
     pub fn expect<T: PartialEq + ToString>(&mut self, kind: &str, subject: &impl ToString, expected: T, found: T) {
         if expected != found {
-            let (kind, subject) = (kind.to_owned(), subject.to_string());
-            self.report(Violation { kind, subject, expected: expected.to_string(), found: found.to_string() });
+            self.report(Violation {
+                kind: kind.to_owned(),
+                subject: subject.to_string(),
+                expected: expected.to_string(),
+                found: found.to_string(),
+            });
         }
     }
 

@@ -1,32 +1,33 @@
 //! The inventory service, and the messages about reservations.
 
-use order_fsm::order::{OrderEvent, OrderStatus};
-use order_fsm::reservation::ReservationStatus;
+use order_domain::{LineTarget, StockTarget};
 use order_places::Destination;
-use order_pricing::{Amounts, Quote, QuotedLine, Refunded, RefundedUnits};
-use order_types::{Count, CouponCode, MemberId, Money, OrderSn, Paging, Refusal, Sku, Units};
+use order_pricing::Quote;
+use order_types::{CouponCode, IdempotencyKey, MemberId, Money, OrderSn, Paging, Result, Timestamp, Units, short_hash};
+use orderly_api::catalogue::{Imported, ShippingTable, SkuView, Stocktake};
+use orderly_api::promotions::{Balance, CouponTerms, CouponView};
 
 use crate::catalogue::*;
-use crate::common::{ActionPage, Empty, Failure, Findings};
-use crate::pb;
+use crate::common::{ActionPage, Empty, Failure, Findings, value_or_failure};
 use crate::promotions::*;
-use crate::wire::Wire;
 
 service! {
     trait Inventory, client InventoryClient, in inventory_client inventory_server::InventoryServer;
 
-    // Shorter than a placement's lease, so that an attempt ends before others may end it.
     fn reserve(ReserveBatch) -> ReserveAnswers, 4;
-    fn settle(SettleBatch) -> SettleAnswers, 10;
-    fn price_cart(Cart) -> Quote, 5;
-    fn price_shipping(Parcel) -> ShippingFee, 5;
+    fn list_unchecked_batches(Empty) -> PlacementBatches, 5;
+    fn delete_batches(BatchIds) -> Empty, 5;
+    fn apply_targets(Targets) -> Outcomes, 10;
+    fn price_carts(Carts) -> Prices, 5;
+    fn price_shipping(ShippingQuery) -> ShippingFee, 5;
     fn list_reservations(ReservationFilter) -> Reservations, 30;
     fn audit(Empty) -> Findings, 3600;
 
-    fn put_sku(PutSku) -> SkuView, 10;
-    fn patch_sku(PatchSku) -> SkuView, 10;
+    // A SKU's first limit has its earlier purchases looked up.
+    fn put_sku(PutSku) -> SkuView, 300;
+    fn patch_sku(PatchSku) -> SkuView, 300;
     fn put_sale(PutSale) -> SkuView, 10;
-    fn get_sku(SkuRef) -> SkuView, 5;
+    fn get_skus(SkuCodes) -> SkuList, 5;
     fn list_skus(SkuFilter) -> SkuPage, 5;
     fn adjust_stock(AdjustStock) -> SkuView, 10;
     fn take_stock(TakeStock) -> Stocktake, 10;
@@ -47,9 +48,8 @@ service! {
 }
 
 pair!(Destination { country, region });
-pair!(QuotedLine { sku, name, quantity, unit_price, discount, payable, points, reward_points, sale });
-pair!(Amounts { subtotal, coupon_discount, points_discount, shipping, payable });
-pair!(Quote { lines, amounts, points_spent, pay_within_seconds });
+pair!(LineTarget { line_id, reserved, sold, unshipped, kept });
+pair!(StockTarget { order_sn, member_id, version, status, earns_reward, lines });
 
 messages! {
     struct Cart {
@@ -61,79 +61,89 @@ messages! {
         expected_payable: Option<Money>,
     }
 
-    struct Reserve { order_sn: OrderSn, cart: Cart }
+    struct Carts { items: Vec<Cart> }
+    struct Price { quote: Option<Quote>, failure: Option<Failure> }
+    struct Prices { items: Vec<Price> }
+
+    struct Reserve { key: IdempotencyKey, cart: Cart }
     struct ReserveBatch { items: Vec<Reserve> }
-    #[derive(Default)]
-    struct ReserveAnswer {
-        quote: Option<Quote>,
-        failure: Option<Failure>,
-        sold_out: Option<Sku>,
-        coupon: Option<CouponCode>,
-    }
+    struct Reserved { order_sn: OrderSn, quote: Quote, coupon: Option<CouponCode> }
+    struct ReserveAnswer { reserved: Option<Reserved>, failure: Option<Failure> }
     struct ReserveAnswers { items: Vec<ReserveAnswer> }
 
-    /// An order as it stands. It is also what inventory reads from an event.
-    #[derive(serde::Deserialize)]
-    struct Report {
-        order_sn: OrderSn,
-        member_id: MemberId,
-        status: OrderStatus,
-        refunded_lines: Refunded,
-        close_reason: Option<OrderEvent>,
-        #[serde(default)]
-        reward_forfeited: bool,
-    }
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Placement { order_sn: OrderSn, member_id: MemberId }
+    struct PlacementBatches { ids: Vec<i64>, placements: Vec<Placement> }
+    struct BatchIds { ids: Vec<i64> }
 
-    struct SettleBatch { items: Vec<Report> }
-    struct SettleAnswer { failure: Option<Failure> }
-    struct SettleAnswers { items: Vec<SettleAnswer> }
+    struct Targets { items: Vec<StockTarget> }
+    struct Outcome { failure: Option<Failure> }
+    struct Outcomes { items: Vec<Outcome> }
 
-    struct Parcel { destination: Destination, goods: Money }
+    struct ShippingQuery { destination: Destination, goods: Money }
     struct ShippingFee { fee: Money }
 
     struct ReservationFilter { from: String, limit: i64 }
 
     struct ReservationView {
-        order_sn: OrderSn,
-        member_id: MemberId,
-        status: ReservationStatus,
-        quote: Option<Quote>,
+        held: StockTarget,
+        quote: Quote,
         coupon: Option<CouponCode>,
-        refunded_lines: Refunded,
-        reward_forfeited: bool,
+        reserved_at: Option<Timestamp>,
     }
 
     struct Reservations { items: Vec<ReservationView> }
 }
 
-impl Report {
-    pub fn never_placed(order_sn: OrderSn, member_id: MemberId) -> Self {
-        Self {
-            order_sn,
-            member_id,
-            status: OrderStatus::Closed,
-            refunded_lines: Refunded::default(),
-            close_reason: None,
-            reward_forfeited: false,
-        }
+impl Cart {
+    /// About how much memory it holds.
+    pub fn heap_bytes(&self) -> usize {
+        self.lines.iter().map(|line| size_of::<Units>() + line.sku.as_str().len()).sum()
     }
 }
 
-impl Wire<Vec<pb::RefundedLine>> for Refunded {
-    fn to_wire(&self) -> Vec<pb::RefundedLine> {
-        let line = |(sku, &RefundedUnits { refunded, restocked }): (&Sku, _)| pb::RefundedLine {
-            sku: sku.to_string(),
-            refunded,
-            restocked,
-        };
-        self.0.iter().map(line).collect()
+impl Reserve {
+    /// The same for the copies of one request. It covers nothing of the address that could identify a person.
+    pub fn request_hash(&self) -> Vec<u8> {
+        let Cart { member_id, lines, destination, coupon, points, expected_payable } = &self.cart;
+        let destination = destination.as_ref().map(|to| (&to.country, &to.region));
+        let cart = serde_json::to_string(&(lines, destination, coupon, points, expected_payable));
+        short_hash(&[member_id.as_str(), self.key.as_str(), &cart.expect("a cart is plain data")])
     }
+}
 
-    fn from_wire(wire: Vec<pb::RefundedLine>) -> Result<Self, Refusal> {
-        let line = |line: pb::RefundedLine| {
-            let (refunded, restocked) = (Count::try_from(line.refunded)?.get(), Count::try_from(line.restocked)?.get());
-            Ok((line.sku.try_into()?, RefundedUnits { refunded, restocked }))
-        };
-        wire.into_iter().map(line).collect::<Result<_, _>>().map(Self)
+impl From<Result<Quote>> for Price {
+    fn from(result: Result<Quote>) -> Self {
+        Self { failure: result.as_ref().err().cloned().map(Failure::from), quote: result.ok() }
+    }
+}
+
+impl From<Price> for Result<Quote> {
+    fn from(price: Price) -> Self {
+        value_or_failure(price.quote, price.failure)
+    }
+}
+
+impl From<Result<Reserved>> for ReserveAnswer {
+    fn from(result: Result<Reserved>) -> Self {
+        Self { failure: result.as_ref().err().cloned().map(Failure::from), reserved: result.ok() }
+    }
+}
+
+impl From<ReserveAnswer> for Result<Reserved> {
+    fn from(answer: ReserveAnswer) -> Self {
+        value_or_failure(answer.reserved, answer.failure)
+    }
+}
+
+impl From<Result<()>> for Outcome {
+    fn from(result: Result<()>) -> Self {
+        Self { failure: result.err().map(Failure::from) }
+    }
+}
+
+impl From<Outcome> for Result<()> {
+    fn from(outcome: Outcome) -> Self {
+        outcome.failure.map_or(Ok(()), |failure| Err(failure.into()))
     }
 }

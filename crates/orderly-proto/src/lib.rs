@@ -1,7 +1,7 @@
 //! The gRPC contract between the services, in validated types.
 //!
-//! Each message of `proto/` has a twin here whose fields are ids, money and bounded numbers. Services see only the
-//! twins, and those that the REST API shows or takes as they are carry its schema too.
+//! Each message of `proto/` is paired with a struct whose fields are ids, money and bounded numbers: the REST API's
+//! own where the two are the same. Services see only the structs.
 
 #[macro_use]
 mod wire;

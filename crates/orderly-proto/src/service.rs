@@ -8,8 +8,8 @@ macro_rules! service {
     ) => {
         pub trait $Trait: Send + Sync + Sized + 'static {
             $(
-                fn $method(&self, request: $Request, cause: order_store::Cause)
-                -> impl Future<Output = order_store::Result<$Answer>> + Send;
+                fn $method(&self, request: $Request, actor: order_types::Actor)
+                -> impl Future<Output = order_types::Result<$Answer>> + Send;
             )+
 
             fn into_routes(self) -> tonic::service::Routes {
@@ -25,7 +25,7 @@ macro_rules! service {
             $(
                 async fn $method(&self, request: tonic::Request<$crate::pb::$Request>)
                 -> Result<tonic::Response<$crate::pb::$Answer>, tonic::Status> {
-                    let handle = |request, cause| self.0.$method(request, cause);
+                    let handle = |request, actor| self.0.$method(request, actor);
                     $crate::transport::answer(stringify!($method), request, handle).await
                 }
             )+
@@ -36,13 +36,13 @@ macro_rules! service {
 
         impl $Client {
             $(
-                pub async fn $method(&self, request: &$Request, cause: &order_store::Cause)
-                -> order_store::Result<$Answer> {
+                pub async fn $method(&self, request: &$Request, actor: &order_types::Actor)
+                -> order_types::Result<$Answer> {
                     let send = |channel, request| async move {
                         let client = $crate::pb::$client::$Client::new(channel);
                         client.max_decoding_message_size($crate::transport::MESSAGE_MAX).$method(request).await
                     };
-                    self.0.call::<_, $crate::pb::$Request, _, _, _>(request, cause, $seconds, send).await
+                    self.0.call::<_, $crate::pb::$Request, _, _, _>(request, actor, $seconds, send).await
                 }
             )+
         }

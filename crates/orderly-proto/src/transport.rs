@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use aws_lc_rs::constant_time::verify_slices_are_equal;
-use order_store::{Cause, Error, Result};
-use order_types::Code;
+use order_types::{Actor, Code, Error, Result};
 use orderly_runtime::{Runtime, Secret, telemetry};
 use secrecy::ExposeSecret;
 use tonic::Code::{DataLoss, InvalidArgument, OutOfRange, Unimplemented};
@@ -82,14 +81,15 @@ pub async fn serve(
 pub(crate) async fn answer<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Result<A>>>(
     method: &'static str,
     request: Request<P>,
-    handle: impl FnOnce(Q, Cause) -> F,
+    handle: impl FnOnce(Q, Actor) -> F,
 ) -> Result<Response<R>, Status> {
     let actor =
         request.metadata().get_bin("actor-bin").and_then(|actor| String::from_utf8(actor.to_bytes().ok()?.into()).ok());
-    let actor = actor.ok_or_else(|| Status::invalid_argument("the metadata names no actor"))?;
+    let principal = actor.and_then(|name| name.parse().ok());
+    let principal = principal.ok_or_else(|| Status::invalid_argument("the metadata names no actor"))?;
     let request = Q::from_wire(request.into_inner()).map_err(|refusal| to_status(refusal.into()))?;
     let began = Instant::now();
-    let answer = handle(request, Cause { actor, traceparent: telemetry::traceparent() }).await;
+    let answer = handle(request, Actor { principal, traceparent: telemetry::traceparent() }).await;
     let outcome = match &answer {
         Ok(_) => "ok",
         Err(Error::Refused(refusal)) if refusal.code != Code::Unavailable => "refused",
@@ -109,7 +109,7 @@ fn to_status(error: Error) -> Status {
             }
             status
         }
-        Error::Internal(detail) => Status::data_loss(detail),
+        Error::Internal(fault) => Status::data_loss(fault.to_string()),
         transient => Status::unavailable(transient.to_string()),
     }
 }
@@ -118,19 +118,19 @@ fn to_status(error: Error) -> Status {
 #[derive(Clone)]
 pub struct Peer {
     name: &'static str,
-    lines: Arc<[Line]>,
+    connections: Arc<[Connection]>,
     turn: Arc<AtomicUsize>,
     authorization: AsciiMetadataValue,
 }
 
 /// A connection that is replaced every minute, so that new replicas get their share. The old one lives on
 /// until its calls end. A server that retired connections itself would fail the calls just being sent.
-struct Line {
+struct Connection {
     endpoint: Endpoint,
     current: Mutex<(Channel, Instant)>,
 }
 
-impl Line {
+impl Connection {
     fn new(endpoint: &Endpoint) -> Self {
         let endpoint = endpoint.clone().connect_timeout(Duration::from_secs(1));
         let endpoint =
@@ -150,47 +150,48 @@ impl Line {
 impl Peer {
     pub fn new(name: &'static str, endpoints: &[Endpoint], secrets: &InternalSecrets) -> anyhow::Result<Self> {
         // A connection sticks to one replica behind a load balancer, so even one address gets several.
-        let lines = endpoints.iter().cycle().take(endpoints.len().max(4)).map(Line::new).collect();
+        let connections = endpoints.iter().cycle().take(endpoints.len().max(4)).map(Connection::new).collect();
         let mut authorization = secrets.headers()?.swap_remove(0);
         authorization.set_sensitive(true);
-        Ok(Self { name, lines, turn: Arc::default(), authorization })
+        Ok(Self { name, connections, turn: Arc::default(), authorization })
     }
 
     pub(crate) async fn call<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Result<Response<R>, Status>>>(
         &self,
         message: &Q,
-        cause: &Cause,
+        actor: &Actor,
         seconds: u64,
         send: impl Fn(Channel, Request<P>) -> F,
     ) -> Result<A> {
-        let (first, patience) = (self.turn.fetch_add(1, Ordering::Relaxed), Duration::from_secs(seconds));
+        let first = self.turn.fetch_add(1, Ordering::Relaxed);
+        let timeout = Duration::from_secs(seconds);
         let attempts = async {
-            let mut lines = self.lines.iter().cycle().skip(first % self.lines.len());
-            let mut left = self.lines.len();
+            let mut connections = self.connections.iter().cycle().skip(first % self.connections.len());
+            let mut left = self.connections.len();
             loop {
-                let channel = lines.next().expect("at least one line").channel();
+                let channel = connections.next().expect("at least one connection").channel();
                 left -= 1;
-                match send(channel, self.request(message.to_wire(), cause, patience)).await {
+                match send(channel, self.request(message.to_wire(), actor, timeout)).await {
                     // Only a call that was never sent may go elsewhere: any other may have had its effect.
                     Err(status) if left > 0 && was_never_sent(&status) => {}
                     outcome => return outcome,
                 }
             }
         };
-        let outcome = tokio::time::timeout(patience, attempts).await;
+        let outcome = tokio::time::timeout(timeout, attempts).await;
         match outcome.unwrap_or_else(|_| Err(Status::deadline_exceeded(format!("no answer in {seconds} s")))) {
             Ok(response) => A::from_wire(response.into_inner()).map_err(Error::internal),
             Err(status) => Err(self.error_from(&status)),
         }
     }
 
-    fn request<P>(&self, message: P, cause: &Cause, patience: Duration) -> Request<P> {
+    fn request<P>(&self, message: P, actor: &Actor, timeout: Duration) -> Request<P> {
         let mut request = Request::new(message);
-        request.set_timeout(patience);
+        request.set_timeout(timeout);
         let metadata = request.metadata_mut();
         metadata.insert("authorization", self.authorization.clone());
-        metadata.insert_bin("actor-bin", MetadataValue::from_bytes(cause.actor.as_bytes()));
-        if let Some(traceparent) = cause.traceparent.as_ref().and_then(|text| text.parse().ok()) {
+        metadata.insert_bin("actor-bin", MetadataValue::from_bytes(actor.name().as_bytes()));
+        if let Some(traceparent) = actor.traceparent.as_ref().and_then(|text| text.parse().ok()) {
             metadata.insert("traceparent", traceparent);
         }
         request
@@ -206,9 +207,9 @@ impl Peer {
             }
             // A fault in the peer, a call that it lacks, or a message too large for it: waiting mends none of them.
             None if matches!(status.code(), DataLoss | Unimplemented | InvalidArgument | OutOfRange) => {
-                Error::Internal(detail)
+                Error::internal(detail)
             }
-            None => Error::Unavailable(detail),
+            None => Error::unavailable(detail),
         }
     }
 }

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use order_fsm::order::{OrderEvent, OrderStatus};
+use order_domain::LineId;
 use order_fsm::payment::PaymentStatus;
 use order_fsm::reservation::ReservationStatus;
-use order_store::payments::CheckoutKind;
-use order_types::*;
+use order_pricing::Quote;
+use order_types::{
+    Bounded, CheckoutKind, Code, Country, CouponCode, Currency, Cursor, Day, Facts, IdempotencyKey, Label, MemberId,
+    Money, OrderSn, PaymentId, RefundId, Refusal, Sku, Text, Timestamp,
+};
 
 /// A type that travels as `P`.
 pub trait Wire<P>: Sized {
@@ -36,6 +39,7 @@ convert!(String as String: Clone::clone, Ok);
 convert!(BTreeMap<String, String> as BTreeMap<String, String>: Clone::clone, Ok);
 convert!(BTreeMap<String, i64> as BTreeMap<String, i64>: Clone::clone, Ok);
 convert!(Day as String: |day| (*day).into(), Day::try_from);
+convert!(LineId as i64: |id| id.0, |id| Ok(LineId(id)));
 convert!(Money as i64: |money| money.minor_units(), Money::try_from);
 convert!(Timestamp as i64: |time| time.millis(), Timestamp::from_millis);
 convert!(
@@ -43,14 +47,14 @@ convert!(
     as String: |text| text.clone().into(), Self::try_from
 );
 convert!(
-    Code, OrderEvent, OrderStatus, PaymentStatus, ReservationStatus, CheckoutKind,
-    crate::payment::DifferenceKind, crate::catalogue::WarningCode
+    Code, PaymentStatus, ReservationStatus, CheckoutKind,
+    orderly_api::payments::DifferenceKind, orderly_api::catalogue::WarningCode
     as String: |name| serde_plain::to_string(name).expect("a unit variant is a plain string"),
     |name: String| serde_plain::from_str(&name).map_err(|error| Refusal::invalid(error.to_string()))
 );
 
 convert!(
-    Facts as String: |facts| serde_json::to_string(facts).expect("facts are plain data"),
+    Facts, Quote as String: |value| serde_json::to_string(value).expect("it is plain data"),
     |json: String| serde_json::from_str(&json).map_err(|error| Refusal::invalid(error.to_string()))
 );
 

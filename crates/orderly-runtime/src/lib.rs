@@ -1,6 +1,5 @@
 //! What every service does around its work: settings, logs, traces, metrics, probes and a clean stop.
 
-mod database;
 pub mod http;
 mod ops;
 mod program;
@@ -8,7 +7,6 @@ mod runtime;
 mod secret;
 pub mod telemetry;
 
-pub use database::{Database, InventoryDatabase, OrdersDatabase, outlast_outage};
 pub use program::main;
 pub use runtime::{Pace, Runtime, background_failures};
 pub use secret::{Secret, StrongSecret};

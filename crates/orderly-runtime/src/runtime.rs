@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use futures::FutureExt;
-use order_store::Db;
+use futures::future::BoxFuture;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 /// Shorter than the 30 s that Kubernetes allows before it kills.
 const DRAIN_MAX: Duration = Duration::from_secs(20);
+
+type Check = dyn Fn() -> BoxFuture<'static, order_types::Result<()>> + Send + Sync;
 
 #[derive(Clone, Default)]
 pub struct Runtime(Arc<Shared>);
@@ -22,7 +24,7 @@ pub struct Runtime(Arc<Shared>);
 struct Shared {
     stop: CancellationToken,
     tasks: TaskTracker,
-    db: OnceLock<Db>,
+    database_check: OnceLock<Box<Check>>,
     listening: OnceLock<SocketAddr>,
     panicked: OnceLock<&'static str>,
 }
@@ -48,7 +50,8 @@ pub fn background_failures(task: &'static str) -> metrics::Counter {
 
 impl Runtime {
     pub(crate) async fn run(self, command: impl AsyncFnOnce(Self) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
         let overdue = async {
             tokio::select! {
                 _ = terminate.recv() => tracing::info!("draining"),
@@ -100,9 +103,10 @@ impl Runtime {
     /// logged and tried again, without limit.
     pub fn every<F>(&self, name: &'static str, pause: Duration, mut round: impl FnMut() -> F + Send + 'static)
     where
-        F: Future<Output = order_store::Result<Pace>> + Send,
+        F: Future<Output = order_types::Result<Pace>> + Send,
     {
-        let (runtime, failures) = (self.clone(), background_failures(name));
+        let runtime = self.clone();
+        let failures = background_failures(name);
         self.spawn(name, async move {
             while !runtime.is_stopping() {
                 let pause = match round().await {
@@ -128,16 +132,17 @@ impl Runtime {
         tracing::info!(%address, "listening");
     }
 
-    pub(crate) fn depend_on(&self, db: Db) {
-        let _ = self.0.db.set(db);
+    /// Makes readiness follow a check of the database.
+    pub fn depend_on(&self, check: impl Fn() -> BoxFuture<'static, order_types::Result<()>> + Send + Sync + 'static) {
+        let _ = self.0.database_check.set(Box::new(check));
     }
 
     /// Redis and RabbitMQ play no part: orders are placed, paid and closed without them.
     pub(crate) async fn readiness(&self) -> anyhow::Result<()> {
         anyhow::ensure!(!self.is_stopping(), "draining");
         self.0.listening.get().context("starting")?;
-        if let Some(db) = self.0.db.get() {
-            db.check_writable().await?;
+        if let Some(check) = self.0.database_check.get() {
+            check().await?;
         }
         Ok(())
     }

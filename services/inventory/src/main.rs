@@ -1,33 +1,26 @@
 //! The inventory service: SKUs, prices, stock, coupons and points, in a database of its own.
 
 mod audit;
-mod books;
-mod consumer;
-mod coupons;
-mod holding;
-mod import;
-mod points;
+mod catalogue;
+mod migrations;
+mod promotions;
 mod reservations;
-mod reserve;
 mod sales;
 mod service;
-mod settle;
-mod shipping;
-mod skus;
 mod stock;
 
 use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use futures::FutureExt;
-use order_store::{Db, keys, pinned};
+use order_store::{Database, Db, PoolSettings, keys, outlast_outage, pinned};
 use order_types::{Bounded, Count, Money};
 use orderly_broker::BrokerSettings;
 use orderly_proto::inventory::Inventory;
 use orderly_proto::transport::{self, InternalSecrets};
-use orderly_runtime::{InventoryDatabase, Pace, Runtime, outlast_outage};
+use orderly_runtime::{Pace, Runtime, Secret};
 
 /// Orderly's inventory service
 #[derive(clap::Subcommand)]
@@ -43,6 +36,21 @@ enum Command {
 type PointValue = Bounded<1, { Count::MAX }>;
 
 const POINT_VALUE: &str = "ORDERLY_POINT_VALUE";
+
+#[derive(clap::Args)]
+struct InventoryDatabase {
+    /// The inventory database, as mysql://user:password@host:3306/name
+    #[arg(long, env = "ORDERLY_INVENTORY_DATABASE_URL", hide_env_values = true)]
+    inventory_database_url: Secret,
+    #[command(flatten)]
+    pool: PoolSettings,
+}
+
+impl InventoryDatabase {
+    fn open(&self) -> anyhow::Result<Database> {
+        self.pool.open(&migrations::SCHEMA, &self.inventory_database_url).context("ORDERLY_INVENTORY_DATABASE_URL")
+    }
+}
 
 #[derive(clap::Args)]
 struct PointValueChange {
@@ -84,7 +92,7 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
     runtime.serve_ops(settings.ops_listen).await?;
     let db = settings.database.open()?.ready(&runtime).await?;
     check_point_value(&runtime, &db, settings.point_value).await?;
-    consumer::start(&runtime, &broker, db.clone());
+    reservations::consumer::start(&runtime, &broker, db.clone());
     let pruned = db.clone();
     runtime.every("prune", Duration::from_secs(600), move || prune(pruned.clone()));
     let service = service::Service { db, point_value: Money::try_from(settings.point_value.get())? };
@@ -111,8 +119,6 @@ async fn set_point_value(runtime: Runtime, change: PointValueChange) -> anyhow::
 }
 
 async fn prune(db: Db) -> order_store::Result<Pace> {
-    let mut conn = db.conn().await?;
-    keys::prune(&mut conn).await?;
-    reservations::prune_markers(&mut conn).await?;
+    keys::prune(&mut db.conn().await?).await?;
     Ok(Pace::Rest)
 }

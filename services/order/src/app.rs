@@ -8,11 +8,16 @@ use orderly_proto::inventory::InventoryClient;
 use orderly_proto::payment::PaymentsClient;
 use orderly_runtime::Runtime;
 
+use crate::catalogue::reader::SkuReader;
 use crate::http::{RateLimit, Tokens};
-use crate::live::Watchers;
-use crate::placement::{Placer, SoldOut};
+use crate::orders::commands::Commands;
+use crate::orders::live::Watchers;
+use crate::orders::reader::OrderReader;
+use crate::placement::placer::Placer;
+use crate::placement::quotes::Quotes;
 use crate::settings::{Rules, Settings};
-use crate::webhooks::Courier;
+use crate::shop::currency;
+use crate::webhooks::courier::Courier;
 
 #[derive(Clone)]
 pub struct App(Arc<Parts>);
@@ -26,7 +31,10 @@ pub struct Parts {
     pub tokens: Tokens,
     pub rate_limit: RateLimit,
     pub placer: Placer,
-    pub sold_out: Arc<SoldOut>,
+    pub commands: Commands,
+    pub orders: OrderReader,
+    pub quotes: Quotes,
+    pub skus: SkuReader,
     pub courier: Courier,
     pub watchers: Watchers,
     /// Audits take turns, so that they cannot crowd out orders.
@@ -35,27 +43,29 @@ pub struct Parts {
 
 impl App {
     pub async fn start(runtime: &Runtime, settings: &Settings) -> anyhow::Result<Self> {
-        let (broker, tokens) = (settings.broker.broker()?, Tokens::new(&settings.tokens)?);
-        let (inventory, payments) = (settings.inventory.client(&settings.secrets)?, settings.payments()?);
+        let broker = settings.broker.broker()?;
+        let tokens = Tokens::new(&settings.tokens)?;
+        let inventory = settings.inventory.client(&settings.secrets)?;
+        let payments = settings.payments()?;
         let rate_limit = RateLimit::start(runtime, &settings.rate, &settings.broker.namespace).await?;
         let db = settings.database.open()?.ready(runtime).await?;
-        crate::currency::check(runtime, &db, &settings.rules.currency).await?;
-        let rules = settings.rules.clone();
-        let sold_out = Arc::<SoldOut>::default();
-        let placer = Placer::start(db.clone(), inventory.clone(), rules.clone(), sold_out.clone());
+        currency::check(runtime, &db, &settings.rules.currency).await?;
         Ok(Self(Arc::new(Parts {
+            placer: Placer::start(db.clone(), inventory.clone(), settings.rules.clone()),
+            commands: Commands::start(db.clone(), inventory.clone()),
+            orders: OrderReader::start(db.clone()),
+            quotes: Quotes::start(inventory.clone()),
+            skus: SkuReader::start(inventory.clone()),
             courier: Courier::new(settings.webhooks_allow_private)?,
             watchers: Watchers::new(runtime.clone()),
             audit_turn: Default::default(),
+            rules: settings.rules.clone(),
             db,
             broker,
             inventory,
             payments,
-            rules,
             tokens,
             rate_limit,
-            placer,
-            sold_out,
         })))
     }
 }

@@ -1,29 +1,36 @@
-//! The order service: the REST gateway, placement, deadlines, returns and the outbox relay.
+//! The order service: the REST gateway, placement, deadlines, and the readers of the event log.
+//!
+//! Each subject has a folder, with its routes and its work.
 
 mod app;
 mod audit;
-mod currency;
-mod erasure;
-mod files;
+mod catalogue;
+mod csv;
+mod deadlines;
+mod events;
 mod http;
 mod jobs;
-mod live;
-mod notes;
-mod pauses;
+mod operations;
+mod orders;
+mod payments;
 mod placement;
+mod promotions;
+mod refunds;
+mod reports;
 mod returns;
 mod routes;
 mod settings;
-mod settlement;
-mod transitions;
-mod views;
+mod shipments;
+mod shop;
+mod stock;
 mod webhooks;
 
 use std::process::ExitCode;
 
 use anyhow::ensure;
 use futures::FutureExt;
-use orderly_runtime::{OrdersDatabase, Runtime};
+use orderly_runtime::Runtime;
+use orders_db::OrdersDatabase;
 
 use crate::app::App;
 use crate::settings::{AuditSettings, CurrencyChange, Settings};
@@ -54,7 +61,8 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
     runtime.serve_ops(settings.ops_listen).await?;
     let app = App::start(&runtime, &settings).await?;
     jobs::start(&runtime, &app);
-    orderly_runtime::http::serve(&runtime, settings.listen, http::router(app, &settings.cors_origins)).await
+    orderly_runtime::http::serve(&runtime, settings.listen, http::router(routes::all(), app, &settings.cors_origins))
+        .await
 }
 
 async fn audit(runtime: Runtime, settings: AuditSettings) -> anyhow::Result<()> {
@@ -67,7 +75,7 @@ async fn audit(runtime: Runtime, settings: AuditSettings) -> anyhow::Result<()> 
 
 async fn set_currency(runtime: Runtime, change: CurrencyChange) -> anyhow::Result<()> {
     let db = change.database.open()?.ready(&runtime).await?;
-    db.transact(|tx| currency::change(tx, &change.currency).boxed()).await?;
+    db.transact(|tx| shop::currency::change(tx, &change.currency).boxed()).await?;
     println!(
         "The currency is now {}, and new orders are paused. Start the gateways with it, and correct the prices, sales, \
          shipping rates, coupons and the value of a point. Then resume with PUT /v1/admin/pauses.",

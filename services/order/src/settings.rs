@@ -8,7 +8,7 @@ use orderly_broker::BrokerSettings;
 use orderly_proto::inventory::InventoryClient;
 use orderly_proto::payment::PaymentsClient;
 use orderly_proto::transport::{InternalSecrets, Peer};
-use orderly_runtime::OrdersDatabase;
+use orders_db::OrdersDatabase;
 use tonic::transport::Endpoint;
 
 use crate::http::{RateSettings, TokenSettings};

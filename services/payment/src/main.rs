@@ -2,24 +2,21 @@
 
 mod channels;
 mod counters;
-mod notices;
-mod open;
-mod poller;
-mod reconcile;
-mod refund_news;
-mod refund_worker;
+mod payments;
+mod reconciliation;
 mod refunds;
 mod service;
-mod start;
 mod worker;
 
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use order_types::Day;
-use orderly_proto::payment::{DifferenceKind, Payments};
+use orderly_api::payments::DifferenceKind;
+use orderly_proto::payment::Payments;
 use orderly_proto::transport::{self, InternalSecrets};
-use orderly_runtime::{OrdersDatabase, Runtime};
+use orderly_runtime::Runtime;
+use orders_db::OrdersDatabase;
 
 /// Orderly's payment service
 #[derive(clap::Subcommand)]
@@ -79,7 +76,8 @@ async fn serve(runtime: Runtime, settings: Settings) -> anyhow::Result<()> {
 async fn reconcile(runtime: Runtime, settings: ReconcileSettings) -> anyhow::Result<()> {
     let channel = settings.channels.open()?.named(&settings.channel)?;
     let db = settings.database.open()?.ready(&runtime).await?;
-    let report = reconcile::run(&db, &notices::Notices::start(db.clone()), channel.as_ref(), settings.date).await?;
+    let recorders = reconciliation::Recorders::start(&db);
+    let report = reconciliation::run(&db, &recorders, channel.as_ref(), settings.date).await?;
     println!("{}", serde_json::to_string_pretty(&report)?);
     let is_harmless = |kind| matches!(kind, DifferenceKind::Recovered | DifferenceKind::NotOurs);
     anyhow::ensure!(report.differences.iter().all(|difference| is_harmless(difference.kind)), "the records differ");

@@ -1,49 +1,75 @@
 //! The loop that takes due rows from MySQL and calls a provider for each, several at a time.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use order_store::Result;
 use orderly_runtime::{Pace, Runtime, background_failures};
-use tokio::sync::Semaphore;
+use tokio::sync::watch;
 
-/// How long a claimed row is left to its worker: longer than the few calls that it takes.
+/// How long a row is left to its worker: longer than the few calls that it takes.
 pub const LEASE: Duration = Duration::from_secs(30);
-const CALLS_MAX: usize = 16;
+/// Calls to one provider at once, for one kind of work.
+pub const CALLS_MAX: usize = 16;
+const QUICK_JOB: Duration = Duration::from_secs(1);
 
 pub trait Work: Send + Sync + 'static {
     const NAME: &'static str;
+    /// How many rows it may hold while its jobs are quick, so that it leases and records them in large batches.
+    const JOBS_MAX: usize;
     type Job: Send;
 
-    /// Leases up to `limit` due rows.
-    fn claim(&self, limit: usize) -> impl Future<Output = Result<Vec<Self::Job>>> + Send;
+    /// Takes up to `limit` due rows.
+    fn lease(&self, limit: usize) -> impl Future<Output = Result<Vec<Self::Job>>> + Send;
 
     /// If this fails, the row comes due again when its lease ends.
     fn finish(&self, job: Self::Job) -> impl Future<Output = Result<()>> + Send;
 }
 
+#[derive(Clone, Copy)]
+struct Load {
+    running: usize,
+    /// It grows with each quick job, and a slow one sets it back.
+    allowed: usize,
+}
+
+struct Worker<W> {
+    work: W,
+    runtime: Runtime,
+    load: watch::Sender<Load>,
+}
+
 pub fn start<W: Work>(runtime: &Runtime, work: W) {
-    let shared = (runtime.clone(), Arc::new(work), Arc::new(Semaphore::new(CALLS_MAX)));
-    runtime.every(W::NAME, Duration::from_millis(200), move || {
-        let (runtime, work, slots) = shared.clone();
-        async move {
-            drop(slots.acquire_many(CALLS_MAX as u32 / 4).await);
-            let free = slots.available_permits();
-            let jobs = work.claim(free).await?;
-            let pace = Pace::again_if(jobs.len() == free);
-            for job in jobs {
-                let (work, slot) = (work.clone(), slots.clone().acquire_owned().await);
-                runtime.spawn(W::NAME, async move {
-                    if let Err(error) = work.finish(job).await {
-                        tracing::warn!(task = W::NAME, %error, "a job failed and will be tried again");
-                        background_failures(W::NAME).increment(1);
-                    }
-                    drop(slot);
-                });
-            }
-            Ok(pace)
+    let load = watch::Sender::new(Load { running: 0, allowed: CALLS_MAX });
+    let worker = Arc::new(Worker { work, runtime: runtime.clone(), load });
+    runtime.every(W::NAME, Duration::from_millis(200), move || worker.clone().round());
+}
+
+impl<W: Work> Worker<W> {
+    async fn round(self: Arc<Self>) -> Result<Pace> {
+        let has_room = |load: &Load| load.running <= load.allowed * 3 / 4;
+        let load = *self.load.subscribe().wait_for(has_room).await.expect("the sender is ours");
+        let room = (load.allowed - load.running).min(order_store::batch::BATCH_MAX);
+        let jobs = self.work.lease(room).await?;
+        let pace = Pace::again_if(jobs.len() == room);
+        self.load.send_modify(|load| load.running += jobs.len());
+        for job in jobs {
+            self.runtime.spawn(W::NAME, self.clone().run(job));
         }
-    });
+        Ok(pace)
+    }
+
+    async fn run(self: Arc<Self>, job: W::Job) {
+        let began = Instant::now();
+        if let Err(error) = self.work.finish(job).await {
+            tracing::warn!(task = W::NAME, %error, "a job failed and will be tried again");
+            background_failures(W::NAME).increment(1);
+        }
+        self.load.send_modify(|load| {
+            load.running -= 1;
+            load.allowed = if began.elapsed() < QUICK_JOB { W::JOBS_MAX.min(load.allowed + 1) } else { CALLS_MAX };
+        });
+    }
 }
 
 /// `first`, doubled for each earlier try, up to five minutes.

@@ -1,87 +1,93 @@
 //! Checks orders against reservations, in both directions, across the two databases.
 //!
-//! No snapshot spans both, so a difference is only a suspicion. It is a violation if it is still there when the
-//! reservation is read between two readings of an order that has not moved and owes inventory no news.
+//! No snapshot spans both. The reservations are read after the orders, and their versions tell a difference that is
+//! only news on its way from one that is a violation.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use order_domain::{LineTarget, Order, StockTarget};
 use order_fsm::Status;
-use order_fsm::order::OrderStatus;
-use order_fsm::reservation::{ReservationEvent, ReservationStatus};
-use order_store::{Cause, Conn, Result};
-use order_types::OrderSn;
-use orderly_proto::common::{Findings, Violation};
+use order_fsm::reservation::ReservationStatus;
+use order_store::Result;
+use order_types::{Actor, OrderSn, Timestamp};
+use orderly_proto::common::Findings;
 use orderly_proto::inventory::{InventoryClient, ReservationFilter, ReservationView};
+use orders_db::audit::AuditPage;
 
-use super::page::{Dossier, Page};
+/// Work that has been in flight for longer is stuck, and what it has left undone counts.
+const IN_FLIGHT_MAX: Duration = Duration::from_secs(15 * 60);
+const RESERVATIONS_A_CALL: i64 = 513;
 
-pub async fn check(conn: &mut Conn, inventory: &InventoryClient, page: &Page, findings: &mut Findings) -> Result<()> {
-    let mut unmatched: BTreeSet<_> = page.dossiers.keys().collect();
-    let mut from = Some(page.range.from.clone());
-    while let Some(start) = from {
-        let (found, mut suspects) = (list(inventory, start, 501).await?, Vec::new());
-        from = found.last().filter(|last| page.range.contains(&last.order_sn)).map(|last| last.order_sn.successor());
-        for reservation in found.iter().filter(|reservation| page.range.contains(&reservation.order_sn)) {
-            unmatched.remove(&reservation.order_sn);
-            suspects.extend(compare(page, &reservation.order_sn, Some(reservation)).map(|_| &reservation.order_sn));
-        }
-        for sn in suspects {
-            confirm(conn, inventory, sn, findings).await?;
+pub async fn check(inventory: &InventoryClient, page: &AuditPage, findings: &mut Findings) -> Result<()> {
+    findings.count("in_flight", 0);
+    let mut unmatched: BTreeSet<&OrderSn> = page.records.keys().collect();
+    let mut from = page.from.clone();
+    while from < page.until {
+        let filter = ReservationFilter { from, limit: RESERVATIONS_A_CALL };
+        let found = inventory.list_reservations(&filter, &Actor::system()).await?.items;
+        from = found.last().map_or_else(|| page.until.clone(), |last| last.held.order_sn.successor());
+        for reservation in found.iter().filter(|it| *it.held.order_sn.as_str() < *page.until) {
+            let sn = &reservation.held.order_sn;
+            unmatched.remove(sn);
+            match page.records.get(sn) {
+                Some(record) => check_with_order(page, &record.order, reservation, findings),
+                // These have been reported already.
+                None if page.unknown_statuses.contains_key(sn) || page.orphans.contains(sn) => {}
+                None => check_without_order(page, reservation, findings),
+            }
         }
     }
     for sn in unmatched {
-        confirm(conn, inventory, sn, findings).await?;
-    }
-    findings.count("in_flight", page.in_flight.len());
-    Ok(())
-}
-
-async fn list(inventory: &InventoryClient, from: String, limit: i64) -> Result<Vec<ReservationView>> {
-    Ok(inventory.list_reservations(&ReservationFilter { from, limit }, &Cause::system()).await?.items)
-}
-
-async fn confirm(conn: &mut Conn, inventory: &InventoryClient, sn: &OrderSn, findings: &mut Findings) -> Result<()> {
-    let before = Page::read_one(conn, sn).await?;
-    let reservation = list(inventory, sn.to_string(), 1).await?.pop().filter(|found| found.order_sn == *sn);
-    if let Some(violation) = compare(&before, sn, reservation.as_ref()) {
-        let version = |page: &Page| Some(page.dossiers.get(sn)?.order.as_ref()?.version);
-        if version(&Page::read_one(conn, sn).await?) == version(&before) {
-            findings.report(violation);
-        }
+        findings.expect("reservation_missing", sn, "a reservation", "none");
     }
     Ok(())
 }
 
-fn compare(page: &Page, sn: &OrderSn, reservation: Option<&ReservationView>) -> Option<Violation> {
-    let differ = |kind: &str, expected: String, found: String| {
-        (expected != found).then(|| Violation { kind: kind.into(), subject: sn.to_string(), expected, found })
-    };
-    let (is_settled, dossier) = (!page.in_flight.contains(sn), page.dossiers.get(sn));
-    let Some(Dossier { order: Some(order), lines, .. }) = dossier else {
-        // A dossier with no readable order has been reported already.
-        let held = reservation.filter(|_| is_settled && dossier.is_none())?;
-        return differ(
-            "reservation_without_order",
-            ReservationStatus::Released.name().into(),
-            held.status.name().into(),
-        );
-    };
-    let Some((held, quote)) = reservation.and_then(|held| Some((held, held.quote.as_ref()?))) else {
-        return differ("reservation_missing", "a reservation".into(), "none".into());
-    };
-    let ordered: Vec<_> = lines.iter().map(|line| (line.sku.as_str(), line.quantity)).collect();
+/// Whether inventory has had little time to hear of something that happened `at`.
+fn is_recent(page: &AuditPage, sn: &OrderSn, at: Option<Timestamp>) -> bool {
+    let set_aside_at = page.unsettled.get(sn).copied();
+    at.max(set_aside_at).is_some_and(|at| page.read_at < at + IN_FLIGHT_MAX)
+}
+
+fn check_without_order(page: &AuditPage, reservation: &ReservationView, findings: &mut Findings) {
+    let StockTarget { order_sn, status, .. } = &reservation.held;
+    if *status != ReservationStatus::Open {
+        return;
+    }
+    if is_recent(page, order_sn, reservation.reserved_at.max(page.tombstones.get(order_sn).copied())) {
+        return findings.count("in_flight", 1);
+    }
+    findings.expect("reservation_without_order", order_sn, ReservationStatus::Abandoned.name(), status.name());
+}
+
+fn check_with_order(page: &AuditPage, order: &Order, reservation: &ReservationView, findings: &mut Findings) {
+    let ReservationView { held, quote, coupon, .. } = reservation;
+    let sn = &order.sn;
+    let ordered: Vec<_> = order.lines.iter().map(|line| (line.sku.as_str(), line.quantity)).collect();
     let reserved: Vec<_> = quote.lines.iter().map(|line| (line.sku.as_str(), line.quantity)).collect();
-    let expected = (&order.member_id, ordered, &order.coupon, order.points_spent, order.payable);
-    let found = (&held.member_id, reserved, &held.coupon, quote.points_spent, quote.amounts.payable);
+    let expected = (&order.member_id, ordered, &order.coupon, order.points_spent, order.amounts.payable);
+    let found = (&held.member_id, reserved, coupon, quote.points_spent, quote.amounts.payable);
     if expected != found {
-        return differ("reservation_contents", format!("{expected:?}"), format!("{found:?}"));
+        return findings.expect("reservation_contents", sn, format!("{expected:?}"), format!("{found:?}"));
     }
-    let implied = ReservationEvent::implied_by(order.status, order.closed_by())
-        .and_then(|event| ReservationStatus::Reserved.on(event).ok());
-    let status = implied.map_or(ReservationStatus::Reserved, |transition| transition.to);
-    let forfeits = |flag: bool| format!("forfeited: {}", flag && order.status == OrderStatus::Completed);
-    differ("reservation_status", status.name().into(), held.status.name().into())
-        .or_else(|| differ("reservation_refunds", order.refunded_lines.to_string(), held.refunded_lines.to_string()))
-        .or_else(|| differ("reservation_reward", forfeits(order.reward_forfeited), forfeits(held.reward_forfeited)))
-        .filter(|_| is_settled)
+    let target = order.stock_target();
+    if target == (StockTarget { version: target.version, ..held.clone() }) {
+        return;
+    }
+    let has_moved_on = held.version > order.version;
+    let is_on_its_way = held.version < order.version && is_recent(page, sn, Some(order.updated_at));
+    if has_moved_on || is_on_its_way {
+        return findings.count("in_flight", 1);
+    }
+    findings.expect("reservation_status", sn, target.status.name(), held.status.name());
+    findings.expect("reservation_units", sn, describe(&target.lines), describe(&held.lines));
+    findings.expect("reservation_reward", sn, target.earns_reward, held.earns_reward);
+}
+
+fn describe(lines: &[LineTarget]) -> String {
+    let line = |LineTarget { line_id, reserved, sold, unshipped, kept }: &LineTarget| {
+        format!("line {}: {reserved} reserved, {sold} sold, {unshipped} unshipped, {kept} kept", line_id.0)
+    };
+    format!("[{}]", lines.iter().map(line).collect::<Vec<_>>().join("; "))
 }

@@ -3,12 +3,12 @@
 use axum::extract::{FromRequestParts, MatchedPath};
 use axum::http::header;
 use axum::http::request::Parts;
-use order_store::Cause;
-use order_types::{Code, MemberId};
+use order_types::{Actor, Code, MemberId, Principal};
+use orderly_api::members::Role;
 use orderly_runtime::telemetry::traceparent;
 
 use super::Problem;
-use super::roles::{self, Role};
+use super::roles;
 use super::tokens::Claims;
 use crate::app::App;
 
@@ -20,19 +20,28 @@ pub struct Staff(pub MemberId);
 pub struct Visitor(pub MemberId, pub Vec<Role>);
 
 impl Member {
-    pub fn cause(&self) -> Cause {
-        Cause::member(&self.0, traceparent())
+    pub fn principal(&self) -> Principal {
+        Principal::Member(self.0.clone())
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor { principal: self.principal(), traceparent: traceparent() }
     }
 }
 
 impl Staff {
-    pub fn cause(&self) -> Cause {
-        Cause::staff(&self.0, traceparent())
+    pub fn principal(&self) -> Principal {
+        Principal::Staff(self.0.clone())
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor { principal: self.principal(), traceparent: traceparent() }
     }
 }
 
-pub fn anonymous() -> Cause {
-    Cause { traceparent: traceparent(), ..Cause::system() }
+/// For calls to the other services that need no token and touch no order.
+pub fn anonymous() -> Actor {
+    Actor { traceparent: traceparent(), ..Actor::system() }
 }
 
 async fn authenticate(parts: &Parts, app: &App) -> Result<Claims, Problem> {

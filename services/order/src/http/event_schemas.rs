@@ -1,9 +1,8 @@
 //! Describes the events in the OpenAPI document: a schema for each kind, and a webhook for those that are delivered.
 
-use order_store::events::data::{
-    OrderEventData, PaymentEventData, PlacementEventData, RefundEventData, ReturnEventData,
+use order_domain::events::{
+    EventEnvelope, EventType, OrderEventData, PaymentEventData, PlacementEventData, RefundEventData, ReturnEventData,
 };
-use order_store::events::{EventEnvelope, EventType};
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{HttpMethod, OperationBuilder, PathItem};
 use utoipa::openapi::request_body::RequestBodyBuilder;

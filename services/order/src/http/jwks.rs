@@ -50,9 +50,7 @@ impl Jwks {
             }
             *last_try = Some(Instant::now());
         }
-        self.lookup(kid)
-            .map(|(keys, _)| keys)
-            .ok_or_else(|| Error::Unavailable("the login's keys are not known yet".into()))
+        self.lookup(kid).map(|(keys, _)| keys).ok_or_else(|| Error::unavailable("the login's keys are not known yet"))
     }
 
     fn lookup(&self, kid: Option<&str>) -> Option<(Vec<DecodingKey>, Duration)> {

@@ -5,6 +5,7 @@ mod event_schemas;
 mod extract;
 mod jwks;
 mod openapi;
+pub mod prelude;
 mod problem;
 mod rate_limit;
 pub mod roles;
@@ -22,6 +23,7 @@ use order_types::Code;
 use orderly_runtime::http::observe;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::CorsLayer;
+use utoipa_axum::router::OpenApiRouter;
 use utoipa_swagger_ui::SwaggerUi;
 
 pub use caller::{Member, Staff, Visitor, anonymous};
@@ -32,8 +34,8 @@ pub use tokens::{TokenSettings, Tokens};
 
 use crate::app::App;
 
-pub fn router(app: App, origins: &[HeaderValue]) -> Router {
-    let (router, paths) = crate::routes::all().split_for_parts();
+pub fn router(routes: OpenApiRouter<App>, app: App, origins: &[HeaderValue]) -> Router {
+    let (router, paths) = routes.split_for_parts();
     let cors = CorsLayer::new()
         .allow_origin(origins.to_vec())
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])

@@ -1,11 +1,12 @@
 //! Adds to the generated OpenAPI document what all operations have in common.
 
+use orderly_api::problem::Problem;
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
 use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, RefOr, Required, ResponseBuilder, Schema, Type};
 
-use super::{Problem, event_schemas, roles};
+use super::{event_schemas, roles};
 
 #[derive(utoipa::OpenApi)]
 #[openapi(

@@ -7,8 +7,8 @@ use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use order_store::Error;
-use order_types::{Code, Facts, Refusal};
-use serde::Serialize;
+use order_types::{Code, Refusal};
+use orderly_api::problem::{self, status_of};
 
 pub type Answer<T> = Result<Json<T>, Problem>;
 pub type Created<T> = Result<(StatusCode, Json<T>), Problem>;
@@ -17,48 +17,13 @@ pub fn created<T>(resource: T) -> Created<T> {
     Ok((StatusCode::CREATED, Json(resource)))
 }
 
-#[derive(Debug, Serialize, utoipa::ToSchema)]
-pub struct Problem {
-    #[serde(rename = "type")]
-    kind: &'static str,
-    title: &'static str,
-    status: u16,
-    code: Code,
-    /// The cause, in English. Programs should go by `code`.
-    detail: String,
-    #[serde(flatten)]
-    facts: Box<Facts>,
-}
-
-fn status_of(code: Code) -> StatusCode {
-    use Code::*;
-    match code {
-        InvalidRequest | BadSignature => StatusCode::BAD_REQUEST,
-        Unauthenticated => StatusCode::UNAUTHORIZED,
-        Forbidden => StatusCode::FORBIDDEN,
-        NotFound => StatusCode::NOT_FOUND,
-        MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-        IllegalTransition | VersionConflict | RequestInProgress | OutOfStock | PriceChanged | CouponUnavailable
-        | InsufficientPoints | PurchaseLimit | RefundExceedsPaid | AlreadyExists => StatusCode::CONFLICT,
-        TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        IdempotencyKeyReused | UnknownSku | Undeliverable => StatusCode::UNPROCESSABLE_ENTITY,
-        RateLimited => StatusCode::TOO_MANY_REQUESTS,
-        Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-    }
-}
+/// A failure, as a handler returns it.
+#[derive(Debug)]
+pub struct Problem(Refusal);
 
 impl From<Refusal> for Problem {
-    fn from(Refusal { code, detail, facts }: Refusal) -> Self {
-        let status = status_of(code);
-        Self {
-            kind: "about:blank",
-            title: status.canonical_reason().unwrap_or_default(),
-            status: status.as_u16(),
-            code,
-            detail,
-            facts,
-        }
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
     }
 }
 
@@ -77,7 +42,7 @@ impl From<Error> for Problem {
                 tracing::error!(%error, "a request failed");
                 Code::Internal.because("the request failed, and the shop's log says why")
             }
-            Error::Unavailable(_) | Error::Duplicate | Error::Deadlock => {
+            Error::Unavailable(_) | Error::Duplicate | Error::Deadlock | Error::Locked => {
                 tracing::warn!(%error, "a request could not be finished");
                 Code::Unavailable
                     .because("a service that the request needs did not answer; repeat it, with the same key")
@@ -98,8 +63,8 @@ fn log_turned_away(refusal: &Refusal) {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let code = self.code;
-        let mut response = (status_of(code), Json(self)).into_response();
+        let code = self.0.code;
+        let mut response = (status_of(code), Json(problem::Problem::from(self.0))).into_response();
         let mut set = |name, value| response.headers_mut().insert(name, HeaderValue::from_static(value));
         set(header::CONTENT_TYPE, "application/problem+json");
         match code {

@@ -88,7 +88,7 @@ async fn reconnect(client: Client, shared: Shared) -> Result<Pace> {
         let config = AsyncConnectionConfig::new().set_connection_timeout(Some(Duration::from_secs(1)));
         let config = config.set_response_timeout(Some(Duration::from_millis(500)));
         let connection = client.get_multiplexed_async_connection_with_config(&config).await;
-        *slot(&shared) = Some(connection.map_err(|error| Error::Unavailable(format!("Redis: {error}")))?);
+        *slot(&shared) = Some(connection.map_err(|error| Error::unavailable(error).context("Redis"))?);
     }
     Ok(Pace::Rest)
 }

@@ -1,18 +1,6 @@
 //! Which roles open which calls under `/v1/admin`. `admin` opens all, and alone opens any that the table leaves out.
 
-use serde::{Deserialize, Serialize};
-
-use self::Role::*;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    Admin,
-    Warehouse,
-    Support,
-    Finance,
-    Catalogue,
-}
+use orderly_api::members::Role::{self, Admin, Catalogue, Finance, Support, Warehouse};
 
 #[rustfmt::skip]
 const GRANTS: &[(&[Role], &[&str])] = &[
@@ -102,5 +90,5 @@ pub fn calls(held: &[Role]) -> Vec<&'static str> {
 }
 
 pub fn names(roles: &[Role]) -> String {
-    roles.iter().map(|role| format!("{role:?}").to_lowercase()).collect::<Vec<_>>().join(", ")
+    roles.iter().map(Role::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -5,12 +5,12 @@ use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use order_store::Result;
 use order_types::{Code, MemberId, Refusal};
+use orderly_api::members::Role;
 use orderly_runtime::{Secret, StrongSecret};
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 
 use super::jwks::Jwks;
-use super::roles::Role;
 
 #[derive(clap::Args)]
 pub struct TokenSettings {
@@ -62,8 +62,10 @@ impl Tokens {
 
         let mut rules = Validation::new(Algorithm::HS256);
         // Clocks may differ a little for `nbf`, but an expired token is expired.
-        (rules.leeway, rules.reject_tokens_expiring_in_less_than) = (30, 30);
-        (rules.validate_nbf, rules.validate_aud) = (true, jwt_audience.is_some());
+        rules.leeway = 30;
+        rules.reject_tokens_expiring_in_less_than = 30;
+        rules.validate_nbf = true;
+        rules.validate_aud = jwt_audience.is_some();
         if let Some(issuer) = jwt_issuer {
             rules.set_issuer(&[issuer]);
             rules.required_spec_claims.insert("iss".into());

@@ -1,9 +1,7 @@
-//! Webhooks: the shop's endpoints, and a queue of deliveries for each, both in MySQL.
+//! Webhooks. Each endpoint reads the log into a queue of its own, and has its own task to send from it.
 
-mod courier;
-pub mod deliveries;
-pub mod endpoints;
+pub mod courier;
 mod guard;
-
-pub use courier::{Courier, dispatch};
-pub use deliveries::{enqueue, prune};
+pub mod jobs;
+pub mod routes;
+mod setup;

@@ -15,8 +15,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use axum::http::HeaderMap;
 use chrono::{FixedOffset, Offset, Utc};
-use order_store::payments::{Checkout, Payment};
-use order_types::{Day, Refusal};
+use order_domain::Payment;
+use order_types::{Checkout, Day, Refusal};
 use orderly_proto::payment::CallbackReply;
 
 pub use vocabulary::*;
@@ -48,13 +48,13 @@ pub trait Channel: Send + Sync {
         CallbackReply { content_type: "application/json".into(), body: "{}".into() }
     }
 
-    async fn query(&self, payment: &Payment) -> Result<Standing, Unknown>;
+    async fn query(&self, payment: &Payment) -> Result<ProviderStatus, Unknown>;
 
     /// Stops the provider from taking money for a payment, unless it already has.
-    async fn close(&self, payment: &Payment) -> Result<Standing, Unknown>;
+    async fn close(&self, payment: &Payment) -> Result<ProviderStatus, Unknown>;
 
     /// Asks for a refund. Safe to repeat under one key.
-    async fn refund(&self, order: &RefundOrder) -> Result<RefundStanding, Unknown>;
+    async fn refund(&self, order: &RefundCall) -> Result<ProviderRefund, Unknown>;
 
     /// Whether a refund that was refused is retried under the same key, so that it cannot be paid twice.
     fn keeps_key_after_refusal(&self) -> bool {
@@ -62,7 +62,7 @@ pub trait Channel: Send + Sync {
     }
 
     /// `None` if the provider knows of no refund under the key.
-    async fn query_refund(&self, order: &RefundOrder) -> Result<Option<RefundStanding>, Unknown>;
+    async fn query_refund(&self, order: &RefundCall) -> Result<Option<ProviderRefund>, Unknown>;
 
     /// The zone of the provider's days.
     fn zone(&self) -> FixedOffset {

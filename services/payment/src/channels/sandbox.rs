@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use async_trait::async_trait;
 use axum::http::HeaderMap;
-use order_store::payments::{Checkout, CheckoutKind, Payment};
-use order_types::{Code, Currency, Money, Refusal, Timestamp};
+use order_domain::Payment;
+use order_types::{Checkout, CheckoutKind, Code, Currency, Money, Refusal, Timestamp};
 use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
@@ -87,27 +87,31 @@ impl Channel for Sandbox {
         let Body { payment_id, transaction_id, amount, currency, outcome } =
             serde_json::from_slice(body).map_err(|error| Refusal::invalid(error.to_string()))?;
         Ok(match (outcome, payment_id.parse().ok()) {
-            (Outcome::Succeeded, payment_id) => {
-                Notice::Payment(PaymentNews::Paid(Arrival { payment_id, transaction_id, amount, currency, at: None }))
-            }
+            (Outcome::Succeeded, payment_id) => Notice::Payment(PaymentNews::Paid(ReceivedFunds {
+                payment_id,
+                transaction_id,
+                amount,
+                currency,
+                at: None,
+            })),
             (Outcome::Failed, Some(payment_id)) => Notice::Payment(PaymentNews::Declined(payment_id)),
             (Outcome::Failed, None) => Notice::Irrelevant,
         })
     }
 
-    async fn query(&self, _: &Payment) -> Result<Standing, Unknown> {
-        Ok(Standing::Open)
+    async fn query(&self, _: &Payment) -> Result<ProviderStatus, Unknown> {
+        Ok(ProviderStatus::Open)
     }
 
-    async fn close(&self, _: &Payment) -> Result<Standing, Unknown> {
-        Ok(Standing::Closed)
+    async fn close(&self, _: &Payment) -> Result<ProviderStatus, Unknown> {
+        Ok(ProviderStatus::Closed)
     }
 
-    async fn refund(&self, _: &RefundOrder) -> Result<RefundStanding, Unknown> {
-        Ok(RefundStanding { outcome: RefundOutcome::Succeeded, provider_id: None })
+    async fn refund(&self, _: &RefundCall) -> Result<ProviderRefund, Unknown> {
+        Ok(ProviderRefund { outcome: RefundOutcome::Succeeded, provider_id: None })
     }
 
-    async fn query_refund(&self, _: &RefundOrder) -> Result<Option<RefundStanding>, Unknown> {
+    async fn query_refund(&self, _: &RefundCall) -> Result<Option<ProviderRefund>, Unknown> {
         Ok(None)
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use chrono::{DateTime, FixedOffset, NaiveDateTime};
-use order_store::payments::Payment;
+use order_domain::Payment;
 use order_types::{Code, Currency, Label, Money, Refusal, Timestamp};
 use url::Url;
 

@@ -1,9 +1,8 @@
 //! What every provider's answers are translated into.
 
-use order_store::payments::Checkout;
-use order_store::receipts::Receipt;
-use order_store::refunds::Refund;
-use order_types::{Currency, Money, PaymentId, Refusal, Timestamp};
+pub use order_domain::RefundOutcome;
+use order_domain::{Receipt, Refund};
+use order_types::{Checkout, Currency, Money, PaymentId, Refusal, Timestamp};
 
 /// A timeout, a 5xx or a reply that cannot be verified. The call may have had its effect: ask again.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +19,7 @@ pub type PayerSecret = (&'static str, String);
 
 /// Money that the provider has received.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Arrival {
+pub struct ReceivedFunds {
     /// Absent if the provider's record names nothing that could be a payment of ours.
     pub payment_id: Option<PaymentId>,
     pub transaction_id: String,
@@ -30,8 +29,8 @@ pub struct Arrival {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Paid(Arrival),
+pub enum ProviderStatus {
+    Paid(ReceivedFunds),
     /// Unpaid, and money may still come.
     Open,
     Closed,
@@ -39,7 +38,7 @@ pub enum Standing {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PaymentNews {
-    Paid(Arrival),
+    Paid(ReceivedFunds),
     /// One try failed. The payer may try again on the same payment.
     Declined(PaymentId),
 }
@@ -49,38 +48,27 @@ pub enum Notice {
     Payment(PaymentNews),
     Refund {
         key: String,
-        standing: RefundStanding,
+        provider_status: ProviderRefund,
     },
     /// Genuine, and of no concern to us.
     Irrelevant,
 }
 
-pub struct RefundOrder {
+pub struct RefundCall {
     pub refund: Refund,
     pub receipt: Receipt,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RefundStanding {
+pub struct ProviderRefund {
     pub outcome: RefundOutcome,
     pub provider_id: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum RefundOutcome {
-    /// Accepted and not finished, with a remark if the provider needs a person to act.
-    Pending(Option<String>),
-    Succeeded,
-    /// The request was turned down, so no refund exists under this key. Another copy of it may yet go through.
-    Refused(String),
-    /// Final for this key: no money moved, or it came back.
-    Failed(String),
 }
 
 /// A row of a provider's statement.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Entry {
-    Payment(Arrival),
+    Payment(ReceivedFunds),
     Refund(RefundEntry),
 }
 
@@ -121,7 +109,7 @@ impl From<Refusal> for Unknown {
     }
 }
 
-impl Arrival {
+impl ReceivedFunds {
     pub fn check(&self) -> Result<(), Refusal> {
         match self.transaction_id.chars().count() {
             1..=255 => Ok(()),

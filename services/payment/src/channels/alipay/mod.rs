@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::Context;
 use async_trait::async_trait;
 use axum::http::HeaderMap;
-use order_store::payments::{Checkout, CheckoutKind, Payment};
-use order_types::{Money, Refusal, Timestamp};
+use order_domain::Payment;
+use order_types::{Checkout, CheckoutKind, Money, Refusal, Timestamp};
 use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
@@ -93,11 +93,11 @@ impl Fields {
     }
 
     /// The money of a paid trade. `TRADE_CLOSED` is unpaid or fully refunded: either way there is nothing to keep.
-    fn arrival(&self, time_field: &str) -> Result<Option<Arrival>, Refusal> {
+    fn funds(&self, time_field: &str) -> Result<Option<ReceivedFunds>, Refusal> {
         if !matches!(self.get("trade_status"), "TRADE_SUCCESS" | "TRADE_FINISHED") {
             return Ok(None);
         }
-        Ok(Some(Arrival {
+        Ok(Some(ReceivedFunds {
             payment_id: self.get("out_trade_no").parse().ok(),
             transaction_id: self.get("trade_no").into(),
             amount: Money::from_decimal(self.get("total_amount"), 2).map_err(malformed)?,
@@ -119,12 +119,12 @@ impl Alipay {
     }
 }
 
-fn refund_ids(RefundOrder { refund, receipt }: &RefundOrder) -> Value {
+fn refund_ids(RefundCall { refund, receipt }: &RefundCall) -> Value {
     json!({ "trade_no": receipt.transaction_id, "out_request_no": refund.channel_key() })
 }
 
-fn standing(outcome: RefundOutcome) -> RefundStanding {
-    RefundStanding { outcome, provider_id: None }
+fn provider_status(outcome: RefundOutcome) -> ProviderRefund {
+    ProviderRefund { outcome, provider_id: None }
 }
 
 #[async_trait]
@@ -178,52 +178,50 @@ impl Channel for Alipay {
         if !fields.get("out_biz_no").is_empty() && !fields.get("gmt_refund").is_empty() {
             return Ok(Notice::Refund {
                 key: fields.get("out_biz_no").into(),
-                standing: standing(RefundOutcome::Succeeded),
+                provider_status: provider_status(RefundOutcome::Succeeded),
             });
         }
-        Ok(fields
-            .arrival("gmt_payment")?
-            .map_or(Notice::Irrelevant, |arrival| Notice::Payment(PaymentNews::Paid(arrival))))
+        Ok(fields.funds("gmt_payment")?.map_or(Notice::Irrelevant, |funds| Notice::Payment(PaymentNews::Paid(funds))))
     }
 
     fn acknowledgement(&self) -> CallbackReply {
         CallbackReply { content_type: "text/plain".into(), body: "success".into() }
     }
 
-    async fn query(&self, payment: &Payment) -> Result<Standing, Unknown> {
+    async fn query(&self, payment: &Payment) -> Result<ProviderStatus, Unknown> {
         match self.gateway.call("alipay.trade.query", &json!({ "out_trade_no": payment.id }), &[]).await? {
             Ok(trade) if trade.get("out_trade_no") != payment.id.as_str() => {
                 Err(Unknown("the reply is about another trade".into()))
             }
-            Ok(trade) if trade.get("trade_status") == "TRADE_CLOSED" => Ok(Standing::Closed),
-            Ok(trade) => Ok(trade.arrival("send_pay_date")?.map_or(Standing::Open, Standing::Paid)),
+            Ok(trade) if trade.get("trade_status") == "TRADE_CLOSED" => Ok(ProviderStatus::Closed),
+            Ok(trade) => Ok(trade.funds("send_pay_date")?.map_or(ProviderStatus::Open, ProviderStatus::Paid)),
             // A trade exists only once the payer has opened it, and until it expires they still can.
             Err(refused) if refused.is(&["TRADE_NOT_EXIST"]) => {
                 let has_expired =
                     (Timestamp::now() - Duration::from_secs(60)).utc() > shared::expiry(payment, DAYS_MAX);
-                Ok(if has_expired { Standing::Closed } else { Standing::Open })
+                Ok(if has_expired { ProviderStatus::Closed } else { ProviderStatus::Open })
             }
             Err(refused) => Err(Unknown::because(refused)),
         }
     }
 
-    async fn close(&self, payment: &Payment) -> Result<Standing, Unknown> {
+    async fn close(&self, payment: &Payment) -> Result<ProviderStatus, Unknown> {
         match self.gateway.call("alipay.trade.close", &json!({ "out_trade_no": payment.id }), &[]).await? {
-            Ok(_) => Ok(Standing::Closed),
+            Ok(_) => Ok(ProviderStatus::Closed),
             Err(_) => self.query(payment).await,
         }
     }
 
-    async fn refund(&self, order: &RefundOrder) -> Result<RefundStanding, Unknown> {
+    async fn refund(&self, order: &RefundCall) -> Result<ProviderRefund, Unknown> {
         let mut request = refund_ids(order);
         request["refund_amount"] = order.refund.amount.to_decimal(2).into();
         match self.gateway.call("alipay.trade.refund", &request, &[]).await? {
-            Ok(reply) if reply.get("fund_change") == "Y" => Ok(standing(RefundOutcome::Succeeded)),
-            Ok(_) => Ok(standing(RefundOutcome::Pending(None))),
+            Ok(reply) if reply.get("fund_change") == "Y" => Ok(provider_status(RefundOutcome::Succeeded)),
+            Ok(_) => Ok(provider_status(RefundOutcome::Pending(None))),
             Err(refused) if refused.is(&["DISCORDANT_REPEAT_REQUEST"]) => Err(Unknown::because(refused)),
             // A refusal may be of a repeat, such as for a trade that this very refund has closed.
             Err(refused) => Ok(self.query_refund(order).await?.unwrap_or_else(|| {
-                standing(match order.refund.tries {
+                provider_status(match order.refund.tries {
                     // An earlier copy may still be running, unseen by the query. Ten tries take over eight minutes.
                     2..10 => RefundOutcome::Pending(Some(refused.to_string())),
                     _ => RefundOutcome::Refused(refused.to_string()),
@@ -233,10 +231,10 @@ impl Channel for Alipay {
     }
 
     // Alipay does not tell unfinished from unknown, and sending again under the same number is safe.
-    async fn query_refund(&self, order: &RefundOrder) -> Result<Option<RefundStanding>, Unknown> {
+    async fn query_refund(&self, order: &RefundCall) -> Result<Option<ProviderRefund>, Unknown> {
         match self.gateway.call("alipay.trade.fastpay.refund.query", &refund_ids(order), &[]).await? {
             Ok(reply) => {
-                Ok((reply.get("refund_status") == "REFUND_SUCCESS").then(|| standing(RefundOutcome::Succeeded)))
+                Ok((reply.get("refund_status") == "REFUND_SUCCESS").then(|| provider_status(RefundOutcome::Succeeded)))
             }
             Err(refused) if refused.is(&["TRADE_NOT_EXIST"]) => Ok(None),
             Err(refused) => Err(Unknown::because(refused)),

@@ -98,8 +98,8 @@ mod tests {
         let body = text("/alipay/notice/body");
         let fields = verify_notice(&keys("provider"), body.as_bytes()).unwrap();
         assert_eq!(fields.get("subject"), "龙井茶 1+1 %41");
-        let arrival = fields.arrival("gmt_payment").unwrap().unwrap();
-        assert_eq!((arrival.amount.minor_units(), arrival.at), (1990, Some(after(0))));
+        let funds = fields.funds("gmt_payment").unwrap().unwrap();
+        assert_eq!((funds.amount.minor_units(), funds.at), (1990, Some(after(0))));
         for changed in [format!("total_amount=1&{body}"), format!("{body}&extra="), body.replace("RSA2", "RSA")] {
             assert!(verify_notice(&keys("provider"), changed.as_bytes()).is_err());
         }

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use serde::Deserialize;
 
 use crate::channels::shared::{beijing_time, statement_amount, yuan};
-use crate::channels::{Arrival, Entry, RefundEntry, RefundOutcome, Unknown};
+use crate::channels::{Entry, ReceivedFunds, RefundEntry, RefundOutcome, Unknown};
 
 #[derive(Deserialize)]
 struct Row {
@@ -46,7 +46,7 @@ fn entry(
     let (amount, currency, outcome) = (statement_amount(&amount)?, yuan(), Some(RefundOutcome::Succeeded));
     let (payment_id, at) = (payment_id.parse().ok(), beijing_time(&finished_at));
     Ok(match kind.as_str() {
-        "交易" => Some(Entry::Payment(Arrival { payment_id, transaction_id, amount, currency, at })),
+        "交易" => Some(Entry::Payment(ReceivedFunds { payment_id, transaction_id, amount, currency, at })),
         "退款" => {
             Some(Entry::Refund(RefundEntry { key, provider_id: None, transaction_id, amount, currency, outcome }))
         }

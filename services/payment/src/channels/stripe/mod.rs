@@ -9,8 +9,8 @@ use std::sync::Arc;
 use anyhow::ensure;
 use async_trait::async_trait;
 use axum::http::HeaderMap;
-use order_store::payments::{Checkout, CheckoutKind, Payment};
-use order_types::{Refusal, Timestamp};
+use order_domain::Payment;
+use order_types::{Checkout, CheckoutKind, Refusal, Timestamp};
 use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 
@@ -133,31 +133,31 @@ impl Channel for Stripe {
     }
 
     // Without the intent's id we never had its secret either, so nobody can pay it.
-    async fn query(&self, payment: &Payment) -> Result<Standing, Unknown> {
-        let Some(id) = &payment.provider_id else { return Ok(Standing::Open) };
-        Ok(self.intent(id).await?.standing(None)?)
+    async fn query(&self, payment: &Payment) -> Result<ProviderStatus, Unknown> {
+        let Some(id) = &payment.provider_id else { return Ok(ProviderStatus::Open) };
+        Ok(self.intent(id).await?.provider_status(None)?)
     }
 
-    async fn close(&self, payment: &Payment) -> Result<Standing, Unknown> {
-        let Some(id) = &payment.provider_id else { return Ok(Standing::Closed) };
+    async fn close(&self, payment: &Payment) -> Result<ProviderStatus, Unknown> {
+        let Some(id) = &payment.provider_id else { return Ok(ProviderStatus::Closed) };
         // No key: Stripe would replay a refusal for a day, even once the intent can be cancelled.
         match self.api.post::<Intent>(&format!("payment_intents/{id}/cancel"), None, &[]).await? {
-            Ok(intent) => Ok(intent.standing(None)?),
+            Ok(intent) => Ok(intent.provider_status(None)?),
             Err(_) => self.query(payment).await,
         }
     }
 
-    async fn refund(&self, RefundOrder { refund, receipt }: &RefundOrder) -> Result<RefundStanding, Unknown> {
+    async fn refund(&self, RefundCall { refund, receipt }: &RefundCall) -> Result<ProviderRefund, Unknown> {
         let form = [
             ("payment_intent".into(), receipt.transaction_id.clone()),
             ("amount".into(), to_stripe(refund.amount, &refund.currency)?.to_string()),
             (format!("metadata[{REFUND_KEY}]"), refund.channel_key()),
         ];
         Ok(match self.api.post::<Refund>("refunds", Some(&refund.channel_key()), &form).await? {
-            Ok(made) => made.standing(),
+            Ok(made) => made.provider_status(),
             // It goes through by itself once the key is put right.
             Err(refused) if refused.is_about_key() => return Err(Unknown::because(refused)),
-            Err(refused) => RefundStanding { outcome: RefundOutcome::Refused(refused.to_string()), provider_id: None },
+            Err(refused) => ProviderRefund { outcome: RefundOutcome::Refused(refused.to_string()), provider_id: None },
         })
     }
 
@@ -168,14 +168,14 @@ impl Channel for Stripe {
 
     async fn query_refund(
         &self,
-        RefundOrder { refund, receipt }: &RefundOrder,
-    ) -> Result<Option<RefundStanding>, Unknown> {
+        RefundCall { refund, receipt }: &RefundCall,
+    ) -> Result<Option<ProviderRefund>, Unknown> {
         if let Some(id) = &refund.provider_id {
-            return Ok(Some(self.api.get::<Refund>(&format!("refunds/{id}"), &[]).await?.standing()));
+            return Ok(Some(self.api.get::<Refund>(&format!("refunds/{id}"), &[]).await?.provider_status()));
         }
         let all =
             self.api.list("refunds", &[("payment_intent", &receipt.transaction_id)], |it: &Refund| &it.id).await?;
-        Ok(all.iter().find(|made| made.key() == Some(refund.channel_key())).map(Refund::standing))
+        Ok(all.iter().find(|made| made.key() == Some(refund.channel_key())).map(Refund::provider_status))
     }
 
     async fn statement(&self, day: Day) -> Result<Option<Vec<Entry>>, Unknown> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use order_types::{Currency, Money, PaymentId, Refusal, Timestamp};
 use serde::Deserialize;
 
-use crate::channels::{Arrival, Entry, RefundEntry, RefundOutcome, RefundStanding, Standing, Unknown};
+use crate::channels::{Entry, ProviderRefund, ProviderStatus, ReceivedFunds, RefundEntry, RefundOutcome, Unknown};
 
 /// The names under which our ids travel in `metadata`.
 pub const PAYMENT_KEY: &str = "orderly_payment_id";
@@ -51,17 +51,17 @@ impl Intent {
     }
 
     /// A declined intent is still open: the payer may try again.
-    pub fn standing(self, at: Option<Timestamp>) -> Result<Standing, Refusal> {
+    pub fn provider_status(self, at: Option<Timestamp>) -> Result<ProviderStatus, Refusal> {
         Ok(match self.status.as_str() {
-            "succeeded" => Standing::Paid(Arrival {
+            "succeeded" => ProviderStatus::Paid(ReceivedFunds {
                 payment_id: self.payment_id(),
                 amount: from_stripe(self.amount_received.unwrap_or(self.amount), &self.currency)?,
                 transaction_id: self.id,
                 currency: self.currency,
                 at,
             }),
-            "canceled" => Standing::Closed,
-            _ => Standing::Open,
+            "canceled" => ProviderStatus::Closed,
+            _ => ProviderStatus::Open,
         })
     }
 }
@@ -79,7 +79,7 @@ impl Refund {
         self.metadata.as_ref()?.get(REFUND_KEY).cloned()
     }
 
-    pub fn standing(&self) -> RefundStanding {
+    pub fn provider_status(&self) -> ProviderRefund {
         let outcome = match self.status.as_deref() {
             Some("succeeded") => RefundOutcome::Succeeded,
             Some(end @ ("failed" | "canceled")) => {
@@ -90,7 +90,7 @@ impl Refund {
             }
             _ => RefundOutcome::Pending(None),
         };
-        RefundStanding { outcome, provider_id: Some(self.id.clone()) }
+        ProviderRefund { outcome, provider_id: Some(self.id.clone()) }
     }
 }
 
@@ -128,7 +128,7 @@ impl BalanceTransaction {
         let amount = from_stripe(amount_captured.unwrap_or(amount), &currency)?;
         let transaction_id = payment_intent.unwrap_or(common.id.clone());
         if is_refund {
-            let RefundStanding { outcome, provider_id } = common.standing();
+            let ProviderRefund { outcome, provider_id } = common.provider_status();
             let (key, outcome) = (common.key(), Some(outcome));
             return Ok(Some(Entry::Refund(RefundEntry {
                 key,
@@ -140,13 +140,13 @@ impl BalanceTransaction {
             })));
         }
         // Bank debits are listed while still pending, and may never succeed.
-        let arrival = Arrival {
+        let funds = ReceivedFunds {
             payment_id: payment_id(&common.metadata),
             transaction_id,
             amount,
             currency,
             at: time(self.created),
         };
-        Ok((common.status.as_deref() == Some("succeeded")).then_some(Entry::Payment(arrival)))
+        Ok((common.status.as_deref() == Some("succeeded")).then_some(Entry::Payment(funds)))
     }
 }

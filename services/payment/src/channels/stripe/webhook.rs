@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::objects::{Intent, Refund, time};
 use crate::channels::shared::{check_fresh, forged, malformed};
-use crate::channels::{Notice, PaymentNews, Standing};
+use crate::channels::{Notice, PaymentNews, ProviderStatus};
 
 /// The header is `t=<seconds>,v1=<hex>`, with one `v1` for each of the endpoint's live secrets.
 pub fn verify(secrets: &[Secret], header: &str, body: &[u8], now: Timestamp) -> Result<(), Refusal> {
@@ -46,14 +46,14 @@ pub fn read(body: &[u8], is_live: bool) -> Result<Notice, Refusal> {
     }
     let intent = || Intent::deserialize(&data["object"]).map_err(malformed);
     let notice = match kind.as_str() {
-        "payment_intent.succeeded" => match intent()?.standing(time(created))? {
-            Standing::Paid(arrival) => Some(Notice::Payment(PaymentNews::Paid(arrival))),
+        "payment_intent.succeeded" => match intent()?.provider_status(time(created))? {
+            ProviderStatus::Paid(funds) => Some(Notice::Payment(PaymentNews::Paid(funds))),
             _ => None,
         },
         "payment_intent.payment_failed" => intent()?.payment_id().map(|id| Notice::Payment(PaymentNews::Declined(id))),
         "refund.created" | "refund.updated" | "refund.failed" | "charge.refund.updated" => {
             let refund = Refund::deserialize(&data["object"]).map_err(malformed)?;
-            refund.key().map(|key| Notice::Refund { key, standing: refund.standing() })
+            refund.key().map(|key| Notice::Refund { key, provider_status: refund.provider_status() })
         }
         _ => None,
     };

@@ -8,8 +8,8 @@ mod statement;
 
 use async_trait::async_trait;
 use axum::http::HeaderMap;
-use order_store::payments::{Checkout, CheckoutKind, Payment};
-use order_types::{Refusal, Timestamp};
+use order_domain::Payment;
+use order_types::{Checkout, CheckoutKind, Refusal, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -49,13 +49,13 @@ impl Wechat {
     }
 
     /// `None` if WeChat Pay has no such order.
-    async fn look_up(&self, payment: &Payment) -> Result<Option<Standing>, Unknown> {
+    async fn look_up(&self, payment: &Payment) -> Result<Option<ProviderStatus>, Unknown> {
         let path = format!("/v3/pay/transactions/out-trade-no/{}?mchid={}", payment.id, self.api.keys.merchant_id);
         match self.api.get::<Transaction>(&path).await? {
             Ok(found) if found.out_trade_no != payment.id.as_str() => {
                 Err(Unknown("the reply is about another order".into()))
             }
-            Ok(found) => Ok(Some(found.standing()?)),
+            Ok(found) => Ok(Some(found.provider_status()?)),
             Err(refused) if refused.code == "ORDER_NOT_EXIST" => Ok(None),
             Err(refused) => Err(Unknown::because(refused)),
         }
@@ -116,12 +116,13 @@ impl Channel for Wechat {
         }
         if event_type.starts_with("REFUND.") {
             let refund = Refund::deserialize(plain).map_err(malformed)?;
-            return Ok(Notice::Refund { standing: refund.standing(), key: refund.out_refund_no });
+            return Ok(Notice::Refund { provider_status: refund.provider_status(), key: refund.out_refund_no });
         }
         if event_type == "TRANSACTION.SUCCESS"
-            && let Standing::Paid(arrival) = Transaction::deserialize(plain).map_err(malformed)?.standing()?
+            && let ProviderStatus::Paid(funds) =
+                Transaction::deserialize(plain).map_err(malformed)?.provider_status()?
         {
-            return Ok(Notice::Payment(PaymentNews::Paid(arrival)));
+            return Ok(Notice::Payment(PaymentNews::Paid(funds)));
         }
         Ok(Notice::Irrelevant)
     }
@@ -131,19 +132,19 @@ impl Channel for Wechat {
     }
 
     // An order that does not exist may be on its way.
-    async fn query(&self, payment: &Payment) -> Result<Standing, Unknown> {
-        Ok(self.look_up(payment).await?.unwrap_or(Standing::Open))
+    async fn query(&self, payment: &Payment) -> Result<ProviderStatus, Unknown> {
+        Ok(self.look_up(payment).await?.unwrap_or(ProviderStatus::Open))
     }
 
-    async fn close(&self, payment: &Payment) -> Result<Standing, Unknown> {
+    async fn close(&self, payment: &Payment) -> Result<ProviderStatus, Unknown> {
         let path = format!("/v3/pay/transactions/out-trade-no/{}/close", payment.id);
         match self.api.post::<IgnoredAny>(&path, &json!({ "mchid": self.api.keys.merchant_id })).await? {
-            Ok(_) => Ok(Standing::Closed),
-            Err(_) => Ok(self.look_up(payment).await?.unwrap_or(Standing::Closed)),
+            Ok(_) => Ok(ProviderStatus::Closed),
+            Err(_) => Ok(self.look_up(payment).await?.unwrap_or(ProviderStatus::Closed)),
         }
     }
 
-    async fn refund(&self, order @ RefundOrder { refund, receipt }: &RefundOrder) -> Result<RefundStanding, Unknown> {
+    async fn refund(&self, order @ RefundCall { refund, receipt }: &RefundCall) -> Result<ProviderRefund, Unknown> {
         let request = json!({
             "transaction_id": receipt.transaction_id,
             "out_refund_no": refund.channel_key(),
@@ -151,19 +152,19 @@ impl Channel for Wechat {
             "amount": { "refund": refund.amount, "total": receipt.amount, "currency": receipt.currency },
         });
         match self.api.post::<Refund>("/v3/refund/domestic/refunds", &request).await? {
-            Ok(made) => Ok(made.standing()),
+            Ok(made) => Ok(made.provider_status()),
             // A refusal may be of a repeat whose first copy was accepted.
             Err(refused) => {
                 let refusal =
-                    RefundStanding { outcome: RefundOutcome::Refused(refused.to_string()), provider_id: None };
+                    ProviderRefund { outcome: RefundOutcome::Refused(refused.to_string()), provider_id: None };
                 Ok(self.query_refund(order).await?.unwrap_or(refusal))
             }
         }
     }
 
-    async fn query_refund(&self, order: &RefundOrder) -> Result<Option<RefundStanding>, Unknown> {
+    async fn query_refund(&self, order: &RefundCall) -> Result<Option<ProviderRefund>, Unknown> {
         match self.api.get::<Refund>(&format!("/v3/refund/domestic/refunds/{}", order.refund.channel_key())).await? {
-            Ok(found) => Ok(Some(found.standing())),
+            Ok(found) => Ok(Some(found.provider_status())),
             Err(refused) if refused.code == "RESOURCE_NOT_EXISTS" => Ok(None),
             Err(refused) => Err(Unknown::because(refused)),
         }

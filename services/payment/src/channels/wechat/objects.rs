@@ -4,7 +4,7 @@ use order_types::{Currency, Money, Refusal, Timestamp};
 use serde::Deserialize;
 
 use crate::channels::shared::{malformed, yuan};
-use crate::channels::{Arrival, RefundOutcome, RefundStanding, Standing};
+use crate::channels::{ProviderRefund, ProviderStatus, ReceivedFunds, RefundOutcome};
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -31,18 +31,18 @@ struct Amount {
 }
 
 impl Transaction {
-    pub fn standing(self) -> Result<Standing, Refusal> {
+    pub fn provider_status(self) -> Result<ProviderStatus, Refusal> {
         Ok(match self.trade_state.as_str() {
             // REFUND means paid, with a refund begun.
-            "SUCCESS" | "REFUND" => Standing::Paid(Arrival {
+            "SUCCESS" | "REFUND" => ProviderStatus::Paid(ReceivedFunds {
                 payment_id: self.out_trade_no.parse().ok(),
                 transaction_id: self.transaction_id.ok_or_else(|| malformed("no transaction_id"))?,
                 amount: self.amount.total.ok_or_else(|| malformed("no amount.total"))?,
                 currency: self.amount.currency.unwrap_or_else(yuan),
                 at: self.success_time,
             }),
-            "CLOSED" => Standing::Closed,
-            _ => Standing::Open,
+            "CLOSED" => ProviderStatus::Closed,
+            _ => ProviderStatus::Open,
         })
     }
 }
@@ -56,7 +56,7 @@ pub struct Refund {
 }
 
 impl Refund {
-    pub fn standing(&self) -> RefundStanding {
+    pub fn provider_status(&self) -> ProviderRefund {
         let outcome = match self.status.as_str() {
             "SUCCESS" => RefundOutcome::Succeeded,
             "CLOSED" => RefundOutcome::Failed("WeChat Pay closed the refund".into()),
@@ -66,7 +66,7 @@ impl Refund {
             )),
             _ => RefundOutcome::Pending(None),
         };
-        RefundStanding { outcome, provider_id: Some(self.refund_id.clone()) }
+        ProviderRefund { outcome, provider_id: Some(self.refund_id.clone()) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! WeChat Pay's daily statement: a header, rows with a backtick before each value, and two lines of totals.
 
 use crate::channels::shared::{beijing_time, statement_amount};
-use crate::channels::{Arrival, Entry, RefundEntry, Unknown};
+use crate::channels::{Entry, ReceivedFunds, RefundEntry, Unknown};
 
 pub fn read(file: &[u8]) -> Result<Vec<Entry>, Unknown> {
     let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(file);
@@ -17,7 +17,7 @@ pub fn read(file: &[u8]) -> Result<Vec<Entry>, Unknown> {
         };
         let (transaction_id, currency) = (get("微信订单号")?.to_owned(), get("货币种类")?.parse()?);
         match get("交易状态")? {
-            "SUCCESS" => entries.push(Entry::Payment(Arrival {
+            "SUCCESS" => entries.push(Entry::Payment(ReceivedFunds {
                 payment_id: get("商户订单号")?.parse().ok(),
                 transaction_id,
                 amount: statement_amount(get("订单金额")?)?,

@@ -1,0 +1,181 @@
+//! Making refunds.
+
+use order_fsm::IllegalTransition;
+use order_fsm::order::{OrderEvent, OrderStatus};
+use order_fsm::refund::RefundStatus;
+use order_types::{
+    Code, Currency, Facts, MemberId, Money, OrderSn, Principal, ReceiptId, RefundId, RefundReason, Refusal, Timestamp,
+    merge_lines,
+};
+
+use super::{lifecycle, refund_value};
+use crate::events::{Event, EventType};
+use crate::{Decision, LineUnits, Order, Refund, RefundScope};
+
+pub struct NewRefund {
+    pub id: RefundId,
+    /// Absent if the order cost nothing.
+    pub receipt_id: Option<ReceiptId>,
+    pub amount: Money,
+    pub reason: RefundReason,
+    pub lines: Vec<LineUnits>,
+    pub restock: bool,
+}
+
+impl NewRefund {
+    pub fn of_amount(receipt_id: Option<ReceiptId>, amount: Money, reason: RefundReason) -> Self {
+        Self { id: RefundId::generate(), receipt_id, amount, reason, lines: Vec::new(), restock: false }
+    }
+}
+
+pub fn request(
+    decision: &mut Decision,
+    id: RefundId,
+    scope: RefundScope,
+    principal: &Principal,
+    now: Timestamp,
+) -> Result<(), Refusal> {
+    let order = &decision.order;
+    if order.paid_at.is_none() {
+        return Err(IllegalTransition::of(order.status, "refund").into());
+    }
+    if order.status == OrderStatus::Closed {
+        return Err(Code::RefundExceedsPaid.because("the order is closed, and all that was paid is refunded"));
+    }
+    let (amount, lines, restock) = match scope {
+        RefundScope::Amount(Money::ZERO) => return Err(Refusal::invalid("amount: must be at least 1")),
+        RefundScope::Amount(amount) => (amount, Vec::new(), false),
+        RefundScope::Lines { units, restock } => {
+            let lines = order.find_lines(&merge_lines(units)?)?;
+            (amount_for_lines(order, &lines)?, lines, restock)
+        }
+    };
+    let receipt_id = order.ledger.paid_by.clone();
+    grant(
+        decision,
+        NewRefund { id, receipt_id, amount, reason: RefundReason::Requested, lines, restock },
+        principal,
+        now,
+    )
+}
+
+fn amount_for_lines(order: &Order, lines: &[LineUnits]) -> Result<Money, Refusal> {
+    let worth = refund_value::worth(order, lines)?;
+    // With nothing left to ship, the shipping fee goes back too.
+    let ships_nothing = order.parcels.is_empty() && refund_value::are_the_last_units(order, lines);
+    Ok(if ships_nothing { order.ledger.refundable() } else { worth })
+}
+
+/// Refunds money that paid the order, which gives the order a new version. A refund that leaves nothing closes the
+/// order or, once that is completed, forfeits its reward.
+pub fn grant(decision: &mut Decision, new: NewRefund, principal: &Principal, now: Timestamp) -> Result<(), Refusal> {
+    let order = &mut decision.order;
+    let is_for_lines = !new.lines.is_empty();
+    let refund_events = add(order, new, principal, now)?;
+    let leaves_nothing = refund_value::leaves_nothing(order);
+    let closing = match order.status {
+        OrderStatus::PendingShipment if leaves_nothing => Some(OrderEvent::RefundClose),
+        OrderStatus::Shipped if leaves_nothing => Some(OrderEvent::ReturnClose),
+        _ => None,
+    };
+    order.reward_forfeited |= leaves_nothing && order.status == OrderStatus::Completed;
+
+    if is_for_lines {
+        decision.edit("refund_lines", EventType::OrderLinesRefunded, now);
+    } else if closing.is_none() {
+        decision.edit("refund_amount", EventType::OrderAmountRefunded, now);
+    }
+    decision.events.extend(refund_events);
+    match closing {
+        Some(event) => lifecycle::close(decision, event, now),
+        None => Ok(()),
+    }
+}
+
+pub fn close_and_refund(decision: &mut Decision, principal: &Principal, now: Timestamp) -> Result<(), Refusal> {
+    lifecycle::close(decision, OrderEvent::RefundClose, now)?;
+    refund_the_rest(decision, RefundReason::Requested, principal, now)
+}
+
+pub fn refund_the_rest(
+    decision: &mut Decision,
+    reason: RefundReason,
+    principal: &Principal,
+    now: Timestamp,
+) -> Result<(), Refusal> {
+    let ledger = &decision.order.ledger;
+    if ledger.refundable().is_zero() {
+        return Ok(());
+    }
+    let rest = NewRefund::of_amount(ledger.paid_by.clone(), ledger.refundable(), reason);
+    let events = add(&mut decision.order, rest, principal, now)?;
+    decision.events.extend(events);
+    Ok(())
+}
+
+/// Enters a refund in the ledger, and returns its events. Every refund passes this cap.
+pub fn add(order: &mut Order, new: NewRefund, principal: &Principal, now: Timestamp) -> Result<Vec<Event>, Refusal> {
+    let receipt = order.ledger.receipts.iter_mut().find(|receipt| Some(&receipt.id) == new.receipt_id.as_ref());
+    let left = receipt.as_ref().map_or(Ok(Money::ZERO), |receipt| receipt.amount.minus(receipt.committed))?;
+    if new.amount > left {
+        let detail = format!("the refund comes to {}, and {left} is left of the payment", new.amount);
+        let facts = Facts { refundable: Some(left), currency: Some(order.currency.clone()), ..Facts::default() };
+        return Err(Code::RefundExceedsPaid.because(detail).with(facts));
+    }
+    let mut refund = pending_refund(new, &order.sn, &order.member_id, &order.currency, principal, now);
+    if let Some(receipt) = receipt {
+        receipt.committed = receipt.committed.plus(refund.amount)?;
+        refund.payment_id = Some(receipt.payment_id.clone());
+        refund.channel = Some(receipt.channel.clone());
+        refund.currency = receipt.currency.clone();
+    }
+    let mut events = vec![Event::of_refund(EventType::RefundCreated, &refund)];
+    // With no money to send, there is no provider to wait for.
+    if refund.amount.is_zero() {
+        refund.status = RefundStatus::Succeeded;
+        refund.version += 1;
+        refund.due_at = None;
+        refund.refunded_at = Some(now);
+        events.push(Event::of_refund(EventType::RefundSucceeded, &refund));
+    }
+    order.ledger.refunds.push(refund);
+    Ok(events)
+}
+
+fn pending_refund(
+    new: NewRefund,
+    order_sn: &OrderSn,
+    member_id: &MemberId,
+    currency: &Currency,
+    principal: &Principal,
+    now: Timestamp,
+) -> Refund {
+    Refund {
+        id: new.id,
+        order_sn: order_sn.clone(),
+        member_id: member_id.clone(),
+        status: RefundStatus::Pending,
+        version: 0,
+        receipt_id: new.receipt_id,
+        payment_id: None,
+        channel: None,
+        amount: new.amount,
+        currency: currency.clone(),
+        reason: new.reason,
+        lines: new.lines,
+        restock: new.restock,
+        attempt: 0,
+        tries: 0,
+        due_at: Some(now),
+        sent_at: None,
+        provider_id: None,
+        failure: None,
+        offline_reference: None,
+        actor: principal.to_string(),
+        created_at: now,
+        refunded_at: None,
+        failed_attempts: Vec::new(),
+        extra_payouts: 0,
+        needs_review: false,
+    }
+}

@@ -1,0 +1,191 @@
+//! The `data` of each kind of event. It holds no personal data. `status` and `version` are those of the thing that
+//! changed, after the change.
+
+use std::collections::BTreeMap;
+
+use order_fsm::Event as _;
+use order_fsm::order::OrderStatus;
+use order_fsm::payment::PaymentStatus;
+use order_fsm::refund::RefundStatus;
+use order_fsm::returns::ReturnStatus;
+use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, RefundId, RefundReason, ReturnId, Sku, Units};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Event, EventType};
+use crate::{LineUnits, Order, Payment, Refund, Return, StockTarget};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum EventData {
+    Order(OrderEventData),
+    Payment(PaymentEventData),
+    Refund(RefundEventData),
+    Return(ReturnEventData),
+    Placement(PlacementEventData),
+}
+
+/// Running totals for one line.
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+struct RefundedLine {
+    refunded: i64,
+    restocked: i64,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct OrderEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: OrderStatus,
+    version: i64,
+    payable: Money,
+    currency: Currency,
+    refunded_lines: BTreeMap<Sku, RefundedLine>,
+    close_reason: Option<&'static str>,
+    /// True once refunds have left nothing of a completed order.
+    reward_forfeited: bool,
+    /// What inventory should now hold, in the events that it consumes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) stock: Option<StockTarget>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PaymentEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: PaymentStatus,
+    version: i64,
+    id: PaymentId,
+    channel: String,
+    amount: Money,
+    currency: Currency,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct RefundEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: RefundStatus,
+    version: i64,
+    id: RefundId,
+    /// Null if the order cost nothing.
+    payment_id: Option<PaymentId>,
+    amount: Money,
+    currency: Currency,
+    reason: RefundReason,
+    /// What has gone out beyond `amount`.
+    overpaid: i64,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ReturnEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: ReturnStatus,
+    version: i64,
+    id: ReturnId,
+    lines: Vec<Units>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PlacementEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: &'static str,
+    version: i64,
+    pub(super) stock: StockTarget,
+}
+
+impl EventData {
+    pub fn order_sn(&self) -> &OrderSn {
+        match self {
+            Self::Order(data) => &data.order_sn,
+            Self::Payment(data) => &data.order_sn,
+            Self::Refund(data) => &data.order_sn,
+            Self::Return(data) => &data.order_sn,
+            Self::Placement(data) => &data.order_sn,
+        }
+    }
+
+    /// The id of the thing that changed.
+    pub fn changed_id(&self) -> &str {
+        match self {
+            Self::Payment(data) => data.id.as_str(),
+            Self::Refund(data) => data.id.as_str(),
+            Self::Return(data) => data.id.as_str(),
+            Self::Order(_) | Self::Placement(_) => self.order_sn().as_str(),
+        }
+    }
+}
+
+impl Event {
+    pub fn of_order(kind: EventType, order: &Order) -> Self {
+        let mut refunded_lines: BTreeMap<Sku, RefundedLine> = BTreeMap::new();
+        for (line, counts) in order.counted_lines().into_iter().filter(|(_, counts)| counts.refunded > 0) {
+            let totals = refunded_lines.entry(line.sku.clone()).or_default();
+            totals.refunded += counts.refunded;
+            totals.restocked += counts.restocked;
+        }
+        let data = OrderEventData {
+            order_sn: order.sn.clone(),
+            member_id: order.member_id.clone(),
+            status: order.status,
+            version: order.version,
+            payable: order.amounts.payable,
+            currency: order.currency.clone(),
+            refunded_lines,
+            close_reason: order.close_reason.map(|event| event.name()),
+            reward_forfeited: order.reward_forfeited,
+            stock: EventType::FOR_INVENTORY.contains(&kind).then(|| order.stock_target()),
+        };
+        Self { kind, data: EventData::Order(data) }
+    }
+
+    pub fn of_payment(kind: EventType, payment: &Payment) -> Self {
+        let data = PaymentEventData {
+            order_sn: payment.order_sn.clone(),
+            member_id: payment.member_id.clone(),
+            status: payment.status,
+            version: payment.version,
+            id: payment.id.clone(),
+            channel: payment.channel.clone(),
+            amount: payment.amount,
+            currency: payment.currency.clone(),
+        };
+        Self { kind, data: EventData::Payment(data) }
+    }
+
+    pub(crate) fn of_refund(kind: EventType, refund: &Refund) -> Self {
+        let data = RefundEventData {
+            order_sn: refund.order_sn.clone(),
+            member_id: refund.member_id.clone(),
+            status: refund.status,
+            version: refund.version,
+            id: refund.id.clone(),
+            payment_id: refund.payment_id.clone(),
+            amount: refund.amount,
+            currency: refund.currency.clone(),
+            reason: refund.reason,
+            overpaid: refund.overpaid(),
+        };
+        Self { kind, data: EventData::Refund(data) }
+    }
+
+    pub(crate) fn of_return(kind: EventType, changed: &Return) -> Self {
+        let data = ReturnEventData {
+            order_sn: changed.order_sn.clone(),
+            member_id: changed.member_id.clone(),
+            status: changed.status,
+            version: changed.version,
+            id: changed.id.clone(),
+            lines: LineUnits::by_sku(&changed.lines),
+        };
+        Self { kind, data: EventData::Return(data) }
+    }
+
+    pub fn placement_abandoned(order_sn: OrderSn, member_id: MemberId) -> Self {
+        let stock = StockTarget::abandoned(order_sn.clone(), member_id.clone());
+        let data = PlacementEventData { order_sn, member_id, status: "abandoned", version: stock.version, stock };
+        Self { kind: EventType::PlacementAbandoned, data: EventData::Placement(data) }
+    }
+}

@@ -1,0 +1,39 @@
+//! Running statements. A statement's text comes from the source code only, and values always travel as parameters.
+//!
+//! A fixed statement is sqlx's [`query`]. One with lists or optional parts is a [`SqlBuilder`]. Many rows are
+//! written at once as [`Row`]s.
+
+mod builder;
+mod page;
+mod rows;
+mod statement;
+
+pub(crate) use builder::LIST_STEP;
+pub use builder::SqlBuilder;
+pub use page::{Direction, Sort};
+pub(crate) use rows::{ROWS_MAX, push_assignments};
+pub use rows::{Row, Table, Value, insert_rows, insert_rows_with, update_rows, update_rows_if};
+pub(crate) use statement::log_once;
+pub use statement::{Statement, query, repeat_in_steps};
+
+/// How a `SELECT` treats its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Locking {
+    None,
+    Share,
+    /// Locks them, and waits for any that another transaction holds.
+    Wait,
+    /// Locks them, and leaves out any that another transaction holds.
+    SkipLocked,
+}
+
+impl Locking {
+    pub fn clause(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Share => " FOR SHARE",
+            Self::Wait => " FOR UPDATE",
+            Self::SkipLocked => " FOR UPDATE SKIP LOCKED",
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What the audit reads: everything about a range of order numbers, at one instant.
+
+use std::collections::{BTreeMap, HashSet};
+
+use order_domain::Order;
+use order_fsm::Status;
+use order_fsm::order::OrderStatus;
+use order_fsm::payment::PaymentStatus;
+use order_store::{Conn, Locking, Result, SqlBuilder, Statement, query};
+use order_types::{OrderSn, PaymentId, Timestamp};
+use orderly_api::orders::HistoryEntry;
+
+use crate::history::{self, HistoryRow};
+use crate::orders;
+
+const ORDERS_A_PAGE: u64 = 512;
+const TABLES_ABOUT_ORDERS: [&str; 7] =
+    ["order_lines", "order_history", "parcels", "payments", "receipts", "refunds", "returns"];
+
+pub struct AuditPage {
+    pub from: String,
+    /// Excluded.
+    pub until: String,
+    /// The database's clock at the snapshot.
+    pub read_at: Timestamp,
+    pub records: BTreeMap<OrderSn, OrderRecord>,
+    /// Orders whose stored code is no status.
+    pub unknown_statuses: BTreeMap<OrderSn, i8>,
+    /// Numbers that have lines, history or money, and no order.
+    pub orphans: Vec<OrderSn>,
+    /// The numbers with a tombstone, and when they got it.
+    pub tombstones: BTreeMap<OrderSn, Timestamp>,
+    /// The numbers that inventory is to be told of again, and since when.
+    pub unsettled: BTreeMap<OrderSn, Timestamp>,
+}
+
+pub struct OrderRecord {
+    pub order: Order,
+    pub history: Vec<HistoryEntry>,
+    pub succeeded_payments: Vec<PaymentId>,
+}
+
+pub async fn newest_order(conn: &mut Conn) -> Result<Option<OrderSn>> {
+    query("SELECT MAX(sn) FROM orders").scalar(conn).await
+}
+
+impl AuditPage {
+    pub async fn read(conn: &mut Conn, from: String, end: &str) -> Result<Self> {
+        conn.snapshot().await?;
+        let read_at = query("SELECT UTC_TIMESTAMP(3)").scalar(conn).await?;
+        let next =
+            query("SELECT sn FROM orders WHERE sn >= ? ORDER BY sn LIMIT 1 OFFSET ?").bind(&from).bind(ORDERS_A_PAGE);
+        let until = next.scalars(conn).await?.into_iter().fold(end.to_owned(), Ord::min);
+        let mut page = Self {
+            from,
+            until,
+            read_at,
+            records: BTreeMap::new(),
+            unknown_statuses: BTreeMap::new(),
+            orphans: Vec::new(),
+            tombstones: BTreeMap::new(),
+            unsettled: BTreeMap::new(),
+        };
+        page.read_orders(conn).await?;
+        page.read_history_and_payments(conn).await?;
+        page.read_strays(conn).await?;
+        Ok(page)
+    }
+
+    fn in_range(&self, select: SqlBuilder, column: &'static str) -> SqlBuilder {
+        let select = select.push(" WHERE ").push(column).push(" >= ").bind(&self.from);
+        select.push(" AND ").push(column).push(" < ").bind(&self.until)
+    }
+
+    async fn read_orders(&mut self, conn: &mut Conn) -> Result<()> {
+        let select = self.in_range(SqlBuilder::new("SELECT sn, status FROM orders FORCE INDEX (PRIMARY)"), "sn");
+        let codes: Vec<(OrderSn, i8)> = select.all(conn).await?;
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            codes.into_iter().partition(|(_, code)| OrderStatus::from_code((*code).into()).is_ok());
+        self.unknown_statuses.extend(unknown);
+        let sns: Vec<_> = known.iter().map(|(sn, _)| sn).collect();
+        for (sn, order) in orders::load_all(conn, &sns, Locking::None).await? {
+            let history = vec![history::first_entry(order.member_id.clone(), order.created_at)];
+            self.records.insert(sn, OrderRecord { order, history, succeeded_payments: Vec::new() });
+        }
+        Ok(())
+    }
+
+    async fn read_history_and_payments(&mut self, conn: &mut Conn) -> Result<()> {
+        let select = self.in_range(SqlBuilder::new("SELECT * FROM order_history"), "order_sn");
+        for row in select.push(" ORDER BY order_sn, version").all::<HistoryRow>(conn).await? {
+            if let Some(record) = self.records.get_mut(&row.order_sn) {
+                record.history.push(row.into());
+            }
+        }
+        let select = self.in_range(SqlBuilder::new("SELECT order_sn, id FROM payments"), "order_sn");
+        let select = select.push(" AND status = ").bind(PaymentStatus::Succeeded.code());
+        for (sn, id) in select.all::<(OrderSn, PaymentId)>(conn).await? {
+            if let Some(record) = self.records.get_mut(&sn) {
+                record.succeeded_payments.push(id);
+            }
+        }
+        Ok(())
+    }
+
+    async fn read_strays(&mut self, conn: &mut Conn) -> Result<()> {
+        let mut mentioned: HashSet<OrderSn> = HashSet::new();
+        for table in TABLES_ABOUT_ORDERS {
+            let select = self.in_range(SqlBuilder::new("SELECT DISTINCT order_sn FROM ").push(table), "order_sn");
+            mentioned.extend(select.scalars::<OrderSn>(conn).await?);
+        }
+        mentioned.retain(|sn| !self.records.contains_key(sn) && !self.unknown_statuses.contains_key(sn));
+        self.orphans.extend(mentioned);
+
+        let select =
+            self.in_range(SqlBuilder::new("SELECT order_sn, created_at FROM abandoned_placements"), "order_sn");
+        self.tombstones.extend(select.all::<(OrderSn, Timestamp)>(conn).await?);
+        let select = self.in_range(SqlBuilder::new("SELECT order_sn, created_at FROM unsettled"), "order_sn");
+        self.unsettled.extend(select.all::<(OrderSn, Timestamp)>(conn).await?);
+        Ok(())
+    }
+}
+
+/// One gateway wins the right to run the audit that is due. If its audit never finishes, that lapses after an hour.
+pub async fn take_due_run(conn: &mut Conn, every_seconds: i64) -> Result<bool> {
+    let update = "UPDATE last_audit SET claimed_at = UTC_TIMESTAMP(3) WHERE id = 1 \
+                  AND finished_at <= UTC_TIMESTAMP(3) - INTERVAL ? SECOND \
+                  AND (claimed_at <= finished_at OR claimed_at <= UTC_TIMESTAMP(3) - INTERVAL 1 HOUR)";
+    Ok(query(update).bind(every_seconds).run(conn).await? > 0)
+}
+
+pub async fn remember_result(conn: &mut Conn, violations: usize) -> Result<()> {
+    let update = query("UPDATE last_audit SET violations = ?, finished_at = UTC_TIMESTAMP(3) WHERE id = 1");
+    update.bind(violations as u64).run(conn).await?;
+    Ok(())
+}

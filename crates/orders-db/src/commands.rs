@@ -1,0 +1,84 @@
+//! Running commands that need nothing but their orders.
+
+use std::sync::Arc;
+
+use futures::FutureExt;
+use order_domain::events::EventType;
+use order_domain::{Command, Order, StockTarget};
+use order_store::keys::Keys;
+use order_store::{Db, Locking, Result, Tx};
+use order_types::{Actor, Keyed, OrderSn};
+
+use crate::OrderBatch;
+
+pub struct Request {
+    pub sn: OrderSn,
+    pub command: Command,
+    pub actor: Actor,
+    /// For a command that makes a refund or a return.
+    pub keyed: Option<Keyed>,
+}
+
+pub struct Applied {
+    /// False for a repeat.
+    pub changed: bool,
+    /// As the command left it.
+    pub order: Order,
+    /// The refund or return that this command made, or the earlier one with its key.
+    pub new_id: Option<String>,
+    pub events: Vec<EventType>,
+    pub stock_target: Option<StockTarget>,
+}
+
+impl Request {
+    pub fn new(sn: OrderSn, command: impl Into<Command>, actor: Actor) -> Self {
+        Self { sn, command: command.into(), actor, keyed: None }
+    }
+}
+
+/// Answers each request in order, once it is committed.
+pub async fn run(db: &Db, requests: &[Arc<Request>], locking: Locking) -> Vec<Result<Applied>> {
+    db.transact_each(requests, |tx, requests| run_in(tx, requests, locking).boxed()).await
+}
+
+async fn run_in(tx: &mut Tx, requests: &[Arc<Request>], locking: Locking) -> Result<Vec<Result<Applied>>> {
+    let sns: Vec<_> = requests.iter().map(|request| &request.sn).collect();
+    let mut batch = OrderBatch::load(tx, &sns, locking).await?;
+    // Read under the orders' locks, so that a twin's key is seen.
+    let keyed: Vec<_> = requests.iter().filter_map(|request| request.keyed.as_ref()).collect();
+    let mut keys = Keys::load(tx, &keyed).await?;
+    let answers = requests.iter().map(|request| apply(&mut batch, &mut keys, request)).collect();
+    batch.save(tx).await?;
+    keys.save(tx).await?;
+    Ok(answers)
+}
+
+/// The answers that [`run`] would give, with nothing stored.
+pub async fn dry_run(tx: &mut Tx, requests: &[Request]) -> Result<Vec<Result<Applied>>> {
+    let sns: Vec<_> = requests.iter().map(|request| &request.sn).collect();
+    let mut batch = OrderBatch::load(tx, &sns, Locking::None).await?;
+    let mut keys = Keys::load(tx, &[]).await?;
+    Ok(requests.iter().map(|request| apply(&mut batch, &mut keys, request)).collect())
+}
+
+fn apply(batch: &mut OrderBatch, keys: &mut Keys, request: &Request) -> Result<Applied> {
+    if let Some(keyed) = &request.keyed
+        && let Some(earlier) = keys.earlier_resource(keyed)?
+    {
+        let order = batch.order(&request.sn)?.clone();
+        let new_id = Some(earlier.to_owned());
+        return Ok(Applied { changed: false, order, new_id, events: Vec::new(), stock_target: None });
+    }
+    let decision = batch.decide(&request.sn, request.command.clone(), &request.actor)?;
+    let new_id = request.command.action.new_id();
+    if let Some((keyed, new_id)) = request.keyed.as_ref().zip(new_id) {
+        keys.add(keyed, new_id);
+    }
+    Ok(Applied {
+        changed: decision.is_change(),
+        order: decision.order.clone(),
+        new_id: new_id.map(str::to_owned),
+        events: decision.events.iter().map(|event| event.kind).collect(),
+        stock_target: decision.stock_target().cloned(),
+    })
+}

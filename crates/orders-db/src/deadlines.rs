@@ -1,0 +1,62 @@
+//! Finding the orders whose deadline has come.
+
+use order_fsm::Status;
+use order_fsm::order::OrderStatus;
+use order_store::{Conn, Result, SqlBuilder, Statement, Tx, query};
+use order_types::{OrderSn, Timestamp};
+
+/// An unpaid order with an open payment that no channel has called unpaid since the order's timeout asked.
+#[derive(sqlx::FromRow)]
+pub struct Unconfirmed {
+    pub order_sn: OrderSn,
+    /// When the timeout asked. Absent if it has yet to.
+    pub asked_at: Option<Timestamp>,
+    /// Whether the question is still waiting its turn to be sent.
+    pub is_queued: bool,
+}
+
+/// The stored statuses are looked up, so that an order with an unknown one is found and reported too.
+pub async fn due(conn: &mut Conn, includes_timeouts: bool, limit: usize) -> Result<Vec<OrderSn>> {
+    let mut codes: Vec<i8> = query("SELECT DISTINCT status FROM orders FORCE INDEX (by_queue)").scalars(conn).await?;
+    codes.retain(|&code| match OrderStatus::from_code(code.into()) {
+        Ok(OrderStatus::PendingPayment) => includes_timeouts,
+        Ok(OrderStatus::PendingShipment) => false,
+        _ => true,
+    });
+    let select = SqlBuilder::new("SELECT sn FROM orders FORCE INDEX (by_queue) WHERE status IN ").list(codes);
+    select.push(" AND queued_at <= UTC_TIMESTAMP(3) LIMIT ").bind(limit as u64).scalars(conn).await
+}
+
+pub async fn due_among(conn: &mut Conn, sns: &[OrderSn]) -> Result<Vec<OrderSn>> {
+    let select = SqlBuilder::new("SELECT sn FROM orders FORCE INDEX (PRIMARY) WHERE sn IN ").list(sns);
+    select.push(" AND due_at <= UTC_TIMESTAMP(3)").scalars(conn).await
+}
+
+/// Sets aside an order whose deadline cannot be fired. Says whether it was still due.
+pub async fn put_off(conn: &mut Conn, sn: &OrderSn) -> Result<bool> {
+    let update =
+        "UPDATE orders SET due_at = UTC_TIMESTAMP(3) + INTERVAL 1 MINUTE WHERE sn = ? AND due_at <= UTC_TIMESTAMP(3)";
+    Ok(query(update).bind(sn).run(conn).await? > 0)
+}
+
+pub async fn unconfirmed(conn: &mut Conn, sns: &[&OrderSn]) -> Result<Vec<Unconfirmed>> {
+    let select = "SELECT order_sn, asked_at, MAX(polls = 0) AS is_queued FROM payments JOIN orders ON sn = order_sn \
+                  WHERE poll_at IS NOT NULL AND NOT COALESCE(checked_at >= asked_at, FALSE) AND order_sn IN ";
+    SqlBuilder::new(select).list(sns).push(" GROUP BY 1, 2").all(conn).await
+}
+
+/// Notes that the orders' timeouts are waiting for the channels, and when to look at them again.
+pub async fn wait_for_channels(tx: &mut Tx, sns: &[&OrderSn], until: Timestamp) -> Result<()> {
+    let update =
+        SqlBuilder::new("UPDATE orders FORCE INDEX (PRIMARY) SET asked_at = COALESCE(asked_at, ").bind(tx.now());
+    update.push("), due_at = ").bind(until).push(" WHERE sn IN ").list(sns).run(tx).await?;
+    Ok(())
+}
+
+/// Makes each overdue timeout ask the channels anew.
+pub(crate) async fn forget_questions(tx: &mut Tx) -> Result<()> {
+    let update = "UPDATE orders FORCE INDEX (by_queue) SET asked_at = NULL \
+                  WHERE status = ? AND queued_at <= ? AND asked_at IS NOT NULL";
+    query(update).bind(OrderStatus::PendingPayment.code()).bind(tx.now()).run(tx).await?;
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! Erasing what identifies a member. The member's id, the amounts and the ledgers stay, so the books still balance.
+
+use order_fsm::Status;
+use order_fsm::order::OrderStatus;
+use order_fsm::refund::RefundStatus;
+use order_store::{Coded, Error, Result, SqlBuilder, Statement, Tx, query};
+use order_types::{Actor, Code, MemberId, OrderSn};
+
+use crate::returns;
+
+const SCRUBS: [&str; 5] = [
+    "UPDATE parcels SET carrier = NULL, tracking_number = NULL, tracking_key = NULL WHERE order_sn IN ",
+    "UPDATE returns SET reason = NULL, carrier = NULL, tracking_number = NULL WHERE order_sn IN ",
+    "UPDATE payments SET options = '{}', checkout = NULL WHERE order_sn IN ",
+    "UPDATE refunds SET failure = NULL, offline_reference = IF(offline_reference IS NULL, NULL, 'erased') WHERE order_sn IN ",
+    "DELETE FROM order_notes WHERE order_sn IN ",
+];
+
+/// Returns the number of orders.
+pub async fn erase(tx: &mut Tx, member: &MemberId, actor: &Actor) -> Result<usize> {
+    // The locks keep returns and refunds from starting meanwhile.
+    let select = query("SELECT sn, status FROM orders FORCE INDEX (by_member) WHERE member_id = ? FOR UPDATE");
+    let orders: Vec<(OrderSn, Coded<OrderStatus>)> = select.bind(member).all(tx).await?;
+    for (sn, Coded(status)) in &orders {
+        if status.allowed_events().next().is_some() {
+            return Err(refusal(&format!("order {sn} is {}", status.name())));
+        }
+    }
+    for chunk in orders.chunks(1000) {
+        let sns: Vec<_> = chunk.iter().map(|(sn, _)| sn).collect();
+        check_none_is_open(tx, "returns", &sns, returns::open_codes()).await?;
+        check_none_is_open(tx, "refunds", &sns, vec![RefundStatus::Pending.code(), RefundStatus::Failed.code()])
+            .await?;
+        // A fingerprint could confirm a guessed address. The key stays, so a repeat is refused and never acts twice.
+        let scrub = "UPDATE orders SET address = NULL, phone_key = NULL, note = NULL, fingerprint = '', updated_at = ";
+        SqlBuilder::new(scrub).bind(tx.now()).push(" WHERE sn IN ").list(&sns).run(tx).await?;
+        for scrub in SCRUBS {
+            SqlBuilder::new(scrub).list(&sns).run(tx).await?;
+        }
+    }
+    query("UPDATE idempotency_keys SET fingerprint = '' WHERE caller = ?").bind(member).run(tx).await?;
+    tx.note_action(actor, "erase_member", member.as_str()).await?;
+    Ok(orders.len())
+}
+
+async fn check_none_is_open(tx: &mut Tx, table: &'static str, sns: &[&OrderSn], open_codes: Vec<u8>) -> Result<()> {
+    let select = SqlBuilder::new("SELECT id FROM ").push(table).push(" WHERE order_sn IN ").list(sns);
+    match select.push(" AND status IN ").list(open_codes).push(" LIMIT 1").scalars::<String>(tx).await?.pop() {
+        Some(id) => Err(refusal(&format!("{id}, one of their {table}, is open"))),
+        None => Ok(()),
+    }
+}
+
+fn refusal(why: &str) -> Error {
+    Code::IllegalTransition.because(format!("cannot erase the member: {why}")).into()
+}

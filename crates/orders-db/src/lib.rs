@@ -1,0 +1,34 @@
+//! Every statement on the orders database, which the order and payment services share. Its rows are private: callers
+//! see the types of `order-domain` and `orderly-api`.
+//!
+//! [`OrderBatch`] is the one write path of an existing order.
+
+pub mod audit;
+mod batch;
+pub mod commands;
+pub mod deadlines;
+pub mod erasure;
+pub mod events;
+pub mod history;
+mod lines;
+mod migrations;
+pub mod notes;
+pub mod orders;
+mod parcels;
+pub mod parked;
+pub mod pauses;
+pub mod payments;
+pub mod placements;
+pub mod receipts;
+pub mod refunds;
+pub mod reports;
+pub mod returns;
+pub mod search;
+mod settings;
+pub mod unsettled;
+pub mod webhooks;
+mod writes;
+
+pub use batch::OrderBatch;
+pub use orders::Scope;
+pub use settings::OrdersDatabase;

@@ -1,0 +1,62 @@
+//! The `order_lines` table.
+
+use order_domain::{Discount, Line, LineId, LineTax, Order};
+use order_store::{Conn, Json, Result, Row, SqlBuilder, Statement, insert_rows};
+use order_types::{Money, OrderSn, Sku};
+
+use crate::orders::{Orders, owner_of};
+
+#[derive(sqlx::FromRow)]
+struct LineRow {
+    order_sn: OrderSn,
+    position: i64,
+    sku: Sku,
+    name: String,
+    quantity: i64,
+    unit_price: Money,
+    discounts: Option<Json<Vec<Discount>>>,
+    taxes: Option<Json<Vec<LineTax>>>,
+    payable: Money,
+}
+
+impl From<LineRow> for Line {
+    fn from(row: LineRow) -> Self {
+        Self {
+            id: LineId(row.position),
+            sku: row.sku,
+            name: row.name,
+            quantity: row.quantity,
+            unit_price: row.unit_price,
+            discounts: row.discounts.map(|json| json.0).unwrap_or_default(),
+            taxes: row.taxes.map(|json| json.0).unwrap_or_default(),
+            payable: row.payable,
+        }
+    }
+}
+
+fn columns(order: &Order, line: &Line) -> Row {
+    Row::new()
+        .set("order_sn", &order.sn)
+        .set("position", line.id.0)
+        .set("member_id", &order.member_id)
+        .set("sku", &line.sku)
+        .set("name", &line.name)
+        .set("quantity", line.quantity)
+        .set("unit_price", line.unit_price)
+        .set("discounts", (!line.discounts.is_empty()).then_some(Json(&line.discounts)))
+        .set("taxes", (!line.taxes.is_empty()).then_some(Json(&line.taxes)))
+        .set("payable", line.payable)
+}
+
+pub async fn create(conn: &mut Conn, orders: &[&Order]) -> Result<()> {
+    let rows = orders.iter().flat_map(|order| order.lines.iter().map(|line| columns(order, line))).collect();
+    insert_rows(conn, "INSERT INTO order_lines", rows).await
+}
+
+pub async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) -> Result<()> {
+    let select = SqlBuilder::new("SELECT * FROM order_lines WHERE order_sn IN ").list(sns);
+    for row in select.push(" ORDER BY order_sn, position").all::<LineRow>(conn).await? {
+        owner_of(orders, &row.order_sn).lines.push(row.into());
+    }
+    Ok(())
+}

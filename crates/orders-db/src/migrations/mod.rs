@@ -1,0 +1,19 @@
+//! The orders database's migrations, and their backfills. Only `migrate` runs this code.
+
+mod format_1;
+
+use futures::FutureExt;
+use order_store::{Backfill, Schema};
+
+pub static SCHEMA: Schema = Schema {
+    name: "orders",
+    migrator: || sqlx::migrate!("../../migrations/orders"),
+    backfills: &[
+        Backfill {
+            name: "orders",
+            page_rows: 2048,
+            next_page: |tx, after, rows| format_1::orders(tx, after, rows).boxed(),
+        },
+        Backfill { name: "outbox", page_rows: 2048, next_page: |tx, _, rows| format_1::outbox(tx, rows).boxed() },
+    ],
+};

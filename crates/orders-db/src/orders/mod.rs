@@ -1,0 +1,95 @@
+//! Reading whole orders. Their parts lie in several tables, so read them under lock or in one snapshot.
+
+pub(crate) mod row;
+
+use std::collections::HashMap;
+
+use order_domain::Order;
+use order_fsm::order::OrderStatus;
+use order_store::{Coded, Conn, Error, Locking, Result, SqlBuilder, Statement, Tx, query};
+use order_types::{MemberId, OrderSn, Principal, Refusal, Timestamp};
+
+use self::row::OrderRow;
+use crate::{lines, parcels, receipts, refunds, returns};
+
+pub type Orders = HashMap<OrderSn, Order>;
+
+pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn], locking: Locking) -> Result<Orders> {
+    let select = SqlBuilder::new("SELECT * FROM orders FORCE INDEX (PRIMARY) WHERE sn IN ").list(sns);
+    let mut orders = Orders::new();
+    for row in select.push(locking.clause()).all::<OrderRow>(conn).await? {
+        let order = Order::try_from(row)?;
+        orders.insert(order.sn.clone(), order);
+    }
+    // Each table is asked only about the orders that can have rows in it.
+    let all = select_sns(&orders, |_| true);
+    lines::load_into(conn, &all, &mut orders).await?;
+    receipts::load_into(conn, &all, &mut orders).await?;
+    let paid = select_sns(&orders, |order| order.paid_at.is_some());
+    parcels::load_into(conn, &paid, &mut orders).await?;
+    let with_money = select_sns(&orders, |order| order.paid_at.is_some() || !order.ledger.receipts.is_empty());
+    refunds::load_into(conn, &with_money, &mut orders).await?;
+    let sent = select_sns(&orders, |order| !order.parcels.is_empty());
+    returns::load_into(conn, &sent, &mut orders).await?;
+    Ok(orders)
+}
+
+fn select_sns(orders: &Orders, is_wanted: impl Fn(&Order) -> bool) -> Vec<OrderSn> {
+    orders.values().filter(|order| is_wanted(order)).map(|order| order.sn.clone()).collect()
+}
+
+/// The order that a row of another table was read for.
+pub(crate) fn owner_of<'a>(orders: &'a mut Orders, sn: &OrderSn) -> &'a mut Order {
+    orders.get_mut(sn).expect("rows are read only for loaded orders")
+}
+
+/// Another buyer's order is indistinguishable from none.
+pub async fn load(conn: &mut Conn, sn: &OrderSn, viewer: &Principal) -> Result<Order> {
+    let order = load_all(conn, &[sn], Locking::None).await?.remove(sn);
+    Ok(order.filter(|order| viewer.may_see(&order.member_id)).ok_or_else(|| Refusal::not_found("order", sn))?)
+}
+
+/// An order's member and the time of its placement, if the viewer may see it.
+pub async fn find(conn: &mut Conn, sn: &OrderSn, viewer: &Principal) -> Result<(MemberId, Timestamp)> {
+    let select = query("SELECT member_id, created_at FROM orders WHERE sn = ?").bind(sn);
+    let found: Option<(MemberId, Timestamp)> = select.optional(conn).await?;
+    Ok(found.filter(|(owner, _)| viewer.may_see(owner)).ok_or_else(|| Refusal::not_found("order", sn))?)
+}
+
+/// The versions of those of the orders that exist.
+pub async fn versions(conn: &mut Conn, sns: &[&OrderSn], locking: Locking) -> Result<HashMap<OrderSn, i64>> {
+    let select = SqlBuilder::new("SELECT sn, version FROM orders FORCE INDEX (PRIMARY) WHERE sn IN ").list(sns);
+    Ok(select.push(locking.clause()).all::<(OrderSn, i64)>(conn).await?.into_iter().collect())
+}
+
+/// What the work on a payment needs to know of its order.
+pub struct PaymentInterest {
+    pub wants_money: bool,
+    /// When its timeout began to wait for the channels.
+    pub asked_at: Option<Timestamp>,
+}
+
+/// Holds the order against changes.
+pub(crate) async fn payment_interest(tx: &mut Tx, sn: &OrderSn) -> Result<PaymentInterest> {
+    let select = query("SELECT status, asked_at FROM orders WHERE sn = ? FOR SHARE").bind(sn);
+    let row: Option<(Coded<OrderStatus>, Option<Timestamp>)> = select.optional(tx).await?;
+    let (Coded(status), asked_at) = row.ok_or_else(|| Error::internal("a payment has no order"))?;
+    Ok(PaymentInterest { wants_money: status == OrderStatus::PendingPayment, asked_at })
+}
+
+/// Which rows a list of payments, refunds or returns shows.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub viewer: &'a Principal,
+    pub order: Option<&'a OrderSn>,
+}
+
+impl Scope<'_> {
+    /// Follows a `WHERE` with this scope's conditions.
+    pub(crate) async fn narrow(self, conn: &mut Conn, select: SqlBuilder) -> Result<SqlBuilder> {
+        if let Some(sn) = self.order {
+            find(conn, sn, self.viewer).await?;
+        }
+        Ok(select.push_if(" AND order_sn = ", self.order).push_if(" AND member_id = ", self.viewer.buyer()))
+    }
+}

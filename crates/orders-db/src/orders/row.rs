@@ -1,0 +1,124 @@
+//! The `orders` table: an order without its parts.
+
+use order_domain::{Ledger, Order};
+use order_fsm::order::OrderStatus;
+use order_fsm::{Event, Status};
+use order_places::phones;
+use order_pricing::Amounts;
+use order_store::cas::Snapshot;
+use order_store::{Coded, Error, Json, Result, Row, Table};
+use order_types::{Address, CouponCode, Currency, MemberId, Money, OrderSn, ReceiptId, Text, Timestamp};
+
+pub const ORDERS: Table = Table { name: "orders", key: "sn" };
+
+#[derive(sqlx::FromRow)]
+pub struct OrderRow {
+    sn: OrderSn,
+    member_id: MemberId,
+    status: Coded<OrderStatus>,
+    version: i64,
+    currency: Currency,
+    subtotal: Money,
+    coupon_discount: Money,
+    points_discount: Money,
+    shipping: Money,
+    payable: Money,
+    coupon: Option<CouponCode>,
+    points_spent: i64,
+    address: Option<Json<Address>>,
+    note: Option<Text>,
+    pay_by: Timestamp,
+    due_at: Option<Timestamp>,
+    paid_at: Option<Timestamp>,
+    payment_channel: Option<String>,
+    receipt_id: Option<ReceiptId>,
+    completed_at: Option<Timestamp>,
+    close_reason: Option<String>,
+    reward_forfeited: bool,
+    created_at: Timestamp,
+    updated_at: Timestamp,
+}
+
+impl TryFrom<OrderRow> for Order {
+    type Error = Error;
+
+    fn try_from(row: OrderRow) -> Result<Self> {
+        let OrderRow { subtotal, coupon_discount, points_discount, shipping, payable, .. } = row;
+        let close_reason = row.close_reason.as_deref().map(serde_plain::from_str).transpose();
+        Ok(Self {
+            sn: row.sn,
+            member_id: row.member_id,
+            status: row.status.0,
+            version: row.version,
+            currency: row.currency,
+            amounts: Amounts { subtotal, coupon_discount, points_discount, shipping, payable },
+            coupon: row.coupon,
+            points_spent: row.points_spent,
+            address: row.address.map(|json| json.0),
+            note: row.note,
+            pay_by: row.pay_by,
+            due_at: row.due_at,
+            paid_at: row.paid_at,
+            payment_channel: row.payment_channel,
+            completed_at: row.completed_at,
+            close_reason: close_reason.map_err(Error::internal)?,
+            reward_forfeited: row.reward_forfeited,
+            created_at: row.created_at,
+            updated_at: row.updated_at,
+            lines: Vec::new(),
+            parcels: Vec::new(),
+            ledger: Ledger { paid_by: row.receipt_id, ..Ledger::default() },
+            returns: Vec::new(),
+        })
+    }
+}
+
+/// The columns of an order that has just been placed.
+pub fn new_columns(order: &Order) -> Row {
+    Row::new()
+        .set("sn", &order.sn)
+        .set("member_id", &order.member_id)
+        .set("status", order.status.code())
+        .set("version", order.version)
+        .set("currency", &order.currency)
+        .set("subtotal", order.amounts.subtotal)
+        .set("coupon_discount", order.amounts.coupon_discount)
+        .set("points_discount", order.amounts.points_discount)
+        .set("shipping", order.amounts.shipping)
+        .set("payable", order.amounts.payable)
+        .set("coupon", &order.coupon)
+        .set("points_spent", order.points_spent)
+        .set("address", order.address.as_ref().map(Json))
+        .set("note", &order.note)
+        .set("pay_by", order.pay_by)
+        .set("due_at", order.due_at)
+        .set("created_at", order.created_at)
+        .set("updated_at", order.updated_at)
+}
+
+/// What a decision has changed, apart from the status and the version.
+pub fn changed_columns(before: &Order, after: &Order) -> Row {
+    let changed = changeable_columns(after).changed_since(&changeable_columns(before));
+    match after.address.as_ref().filter(|_| after.address != before.address) {
+        Some(address) => {
+            changed.set("address", Json(address)).set("phone_key", phones::key(&address.phone, &address.country))
+        }
+        None => changed,
+    }
+}
+
+fn changeable_columns(order: &Order) -> Row {
+    Row::new()
+        .set("due_at", order.due_at)
+        .set("paid_at", order.paid_at)
+        .set("payment_channel", &order.payment_channel)
+        .set("receipt_id", &order.ledger.paid_by)
+        .set("completed_at", order.completed_at)
+        .set("close_reason", order.close_reason.map(Event::name))
+        .set("reward_forfeited", order.reward_forfeited)
+        .set("updated_at", order.updated_at)
+}
+
+pub fn snapshot(order: &Order, status: OrderStatus, version: i64) -> Snapshot<OrderStatus> {
+    Snapshot { table: ORDERS, id: order.sn.to_string(), member_id: order.member_id.clone(), status, version }
+}

@@ -1,0 +1,59 @@
+//! The `parcels` table.
+
+use order_domain::{LineUnits, Order, Parcel};
+use order_store::{Conn, Json, Result, Row, SqlBuilder, Statement, insert_rows_with};
+use order_types::normalize::code_key;
+use order_types::{Label, OrderSn, Shipment, ShipmentId, Timestamp};
+
+use crate::orders::{Orders, owner_of};
+
+#[derive(sqlx::FromRow)]
+struct ParcelRow {
+    order_sn: OrderSn,
+    id: ShipmentId,
+    units: Json<Vec<LineUnits>>,
+    carrier: Option<Label>,
+    tracking_number: Option<Label>,
+    shipped_at: Timestamp,
+}
+
+pub fn shipment_of(carrier: Option<Label>, tracking_number: Option<Label>) -> Option<Shipment> {
+    Some(Shipment { carrier: carrier?, tracking_number: tracking_number? })
+}
+
+pub fn shipment_columns(shipment: Option<&Shipment>) -> Row {
+    Row::new()
+        .set("carrier", shipment.map(|shipment| &shipment.carrier))
+        .set("tracking_number", shipment.map(|shipment| &shipment.tracking_number))
+}
+
+pub fn columns(order: &Order, parcel: &Parcel) -> Row {
+    let shipment = parcel.shipment.as_ref();
+    Row::new()
+        .set("order_sn", &order.sn)
+        .set("id", &parcel.id)
+        .set("member_id", &order.member_id)
+        .set("units", Json(&parcel.lines))
+        .with(shipment_columns(shipment))
+        .set("tracking_key", shipment.map(|shipment| code_key(shipment.tracking_number.as_str())))
+        .set("shipped_at", parcel.shipped_at)
+}
+
+/// Stores new parcels, and corrects the labels of stored ones.
+pub async fn save(conn: &mut Conn, rows: Vec<Row>) -> Result<()> {
+    let correct = " AS new ON DUPLICATE KEY UPDATE \
+                   carrier = new.carrier, tracking_number = new.tracking_number, tracking_key = new.tracking_key";
+    insert_rows_with(conn, "INSERT INTO parcels", rows, correct).await
+}
+
+pub async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) -> Result<()> {
+    let select = SqlBuilder::new("SELECT * FROM parcels FORCE INDEX (PRIMARY) WHERE order_sn IN ").list(sns);
+    let mut rows: Vec<ParcelRow> = select.all(conn).await?;
+    rows.sort_by_key(|row| row.shipped_at);
+    for row in rows {
+        let shipment = shipment_of(row.carrier, row.tracking_number);
+        let parcel = Parcel { id: row.id, lines: row.units.0, shipment, shipped_at: row.shipped_at };
+        owner_of(orders, &row.order_sn).parcels.push(parcel);
+    }
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! The `receipts` table, and the notes of money that names no payment of ours.
+
+use std::ops::Range;
+
+use order_domain::Receipt;
+use order_store::{Conn, Result, Row, SqlBuilder, Statement, Table, query, repeat_in_steps};
+use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, ReceiptId, Timestamp};
+
+use crate::orders::{Orders, owner_of};
+
+pub(crate) const RECEIPTS: Table = Table { name: "receipts", key: "id" };
+
+#[derive(sqlx::FromRow)]
+struct ReceiptRow {
+    id: ReceiptId,
+    payment_id: PaymentId,
+    order_sn: OrderSn,
+    member_id: MemberId,
+    channel: String,
+    transaction_id: String,
+    amount: Money,
+    currency: Currency,
+    committed: Money,
+    received_at: Timestamp,
+}
+
+async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec<Receipt>> {
+    let receipt = |row: ReceiptRow| Receipt {
+        id: row.id,
+        payment_id: row.payment_id,
+        order_sn: row.order_sn,
+        member_id: row.member_id,
+        channel: row.channel,
+        transaction_id: row.transaction_id,
+        amount: row.amount,
+        currency: row.currency,
+        committed: row.committed,
+        received_at: row.received_at,
+    };
+    Ok(select.all(conn).await?.into_iter().map(receipt).collect())
+}
+
+pub(crate) fn columns(receipt: &Receipt) -> Row {
+    Row::new()
+        .set("id", &receipt.id)
+        .set("payment_id", &receipt.payment_id)
+        .set("order_sn", &receipt.order_sn)
+        .set("member_id", &receipt.member_id)
+        .set("channel", &receipt.channel)
+        .set("transaction_id", &receipt.transaction_id)
+        .set("amount", receipt.amount)
+        .set("currency", &receipt.currency)
+        .set("committed", receipt.committed)
+        .set("received_at", receipt.received_at)
+}
+
+pub(crate) async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) -> Result<()> {
+    let select = SqlBuilder::new("SELECT * FROM receipts FORCE INDEX (by_order) WHERE order_sn IN ").list(sns);
+    for receipt in fetch(conn, select).await? {
+        owner_of(orders, &receipt.order_sn).ledger.receipts.push(receipt);
+    }
+    Ok(())
+}
+
+pub async fn by_ids(conn: &mut Conn, ids: &[&ReceiptId]) -> Result<Vec<Receipt>> {
+    fetch(conn, SqlBuilder::new("SELECT * FROM receipts FORCE INDEX (PRIMARY) WHERE id IN ").list(ids)).await
+}
+
+pub async fn by_transactions(conn: &mut Conn, ids: &[&str]) -> Result<Vec<Receipt>> {
+    let select = SqlBuilder::new("SELECT * FROM receipts FORCE INDEX (by_transaction) WHERE transaction_id IN ");
+    fetch(conn, select.list(ids)).await
+}
+
+pub async fn received_during(conn: &mut Conn, channel: &str, period: &Range<Timestamp>) -> Result<Vec<Receipt>> {
+    let select = query("SELECT * FROM receipts WHERE channel = ? AND received_at >= ? AND received_at < ?");
+    fetch(conn, select.bind(channel).bind(period.start).bind(period.end)).await
+}
+
+/// Another sale on the provider's account. It is noted for reconciliation and left alone.
+#[derive(sqlx::FromRow)]
+pub struct ForeignReceipt {
+    pub transaction_id: String,
+    pub amount: Money,
+    pub currency: Currency,
+    pub received_at: Timestamp,
+}
+
+pub async fn note_foreign(conn: &mut Conn, channel: &str, foreign: &ForeignReceipt) -> Result<()> {
+    let insert = query(
+        "INSERT INTO foreign_receipts (channel, transaction_id, amount, currency, received_at) \
+         VALUES (?, ?, ?, ?, ?) ON DUPLICATE KEY UPDATE channel = channel",
+    );
+    let insert = insert.bind(channel).bind(&foreign.transaction_id).bind(foreign.amount).bind(&foreign.currency);
+    insert.bind(foreign.received_at).run(conn).await?;
+    Ok(())
+}
+
+pub async fn foreign_during(conn: &mut Conn, channel: &str, period: &Range<Timestamp>) -> Result<Vec<ForeignReceipt>> {
+    let select = query("SELECT * FROM foreign_receipts WHERE channel = ? AND received_at >= ? AND received_at < ?");
+    select.bind(channel).bind(period.start).bind(period.end).all(conn).await
+}
+
+pub async fn prune_foreign(conn: &mut Conn) -> Result<()> {
+    let old = "DELETE FROM foreign_receipts WHERE received_at < UTC_TIMESTAMP() - INTERVAL 400 DAY LIMIT 1000";
+    repeat_in_steps(conn, || query(old)).await
+}

@@ -1,0 +1,86 @@
+//! Reading refunds, and leasing them to the worker that calls their provider.
+
+pub(crate) mod row;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::time::Duration;
+
+use order_domain::Refund;
+use order_fsm::Status;
+use order_store::{Conn, Result, Sort, SqlBuilder, Statement, Tx, query};
+use order_types::{Cursor, OrderSn, Page, Paging, RefundId, Refusal, Timestamp};
+use orderly_api::refunds::RefundFilter;
+
+use self::row::{MovementRow, RefundRow};
+use crate::orders::{Orders, Scope, owner_of};
+
+async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec<Refund>> {
+    Ok(select.all::<RefundRow>(conn).await?.into_iter().map(Refund::from).collect())
+}
+
+pub(crate) async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) -> Result<()> {
+    let select = SqlBuilder::new("SELECT * FROM refunds FORCE INDEX (by_order) WHERE order_sn IN ").list(sns);
+    let refunds = fetch(conn, select.push(" ORDER BY order_sn, created_at, id")).await?;
+    let owners: HashMap<&RefundId, &OrderSn> = refunds.iter().map(|refund| (&refund.id, &refund.order_sn)).collect();
+    let select = SqlBuilder::new("SELECT * FROM refund_movements FORCE INDEX (by_refund) WHERE refund_id IN ");
+    for row in select.list(owners.keys()).all::<MovementRow>(conn).await? {
+        owner_of(orders, owners[&row.refund_id]).ledger.movements.push(row.into());
+    }
+    for refund in refunds {
+        owner_of(orders, &refund.order_sn).ledger.refunds.push(refund);
+    }
+    Ok(())
+}
+
+pub async fn by_ids(conn: &mut Conn, ids: &[&RefundId]) -> Result<Vec<Refund>> {
+    fetch(conn, SqlBuilder::new("SELECT * FROM refunds FORCE INDEX (PRIMARY) WHERE id IN ").list(ids)).await
+}
+
+pub async fn load(conn: &mut Conn, id: &RefundId) -> Result<Refund> {
+    Ok(by_ids(conn, &[id]).await?.pop().ok_or_else(|| Refusal::not_found("refund", id))?)
+}
+
+pub async fn list(conn: &mut Conn, scope: Scope<'_>, filter: &RefundFilter) -> Result<Page<Refund>> {
+    let paging = &Paging { limit: filter.limit, cursor: filter.cursor.clone() };
+    let sort = Sort::newest_first("created_at", "id");
+    let select = scope.narrow(conn, SqlBuilder::new("SELECT * FROM refunds WHERE TRUE")).await?;
+    let select = select.push_if(" AND status = ", filter.status.map(Status::code));
+    let select = select.push_if(" AND needs_review = ", filter.needs_review);
+    let refunds = fetch(conn, select.after_cursor(paging, sort).limit_to_page(paging, sort)).await?;
+    Ok(Page::cut(refunds, paging, |refund| Cursor { at: refund.created_at, id: refund.id.to_string() }))
+}
+
+/// Takes refunds that are due at a channel, and counts a try for each.
+pub async fn lease_due(tx: &mut Tx, channel: &str, limit: usize, lease: Duration) -> Result<Vec<Refund>> {
+    let now = tx.now();
+    let due = query(
+        "SELECT * FROM refunds FORCE INDEX (by_due) WHERE channel = ? AND due_at <= ? \
+         ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED",
+    );
+    let mut refunds = fetch(tx, due.bind(channel).bind(now).bind(limit as u64)).await?;
+    let update =
+        SqlBuilder::new("UPDATE refunds FORCE INDEX (PRIMARY) SET tries = tries + 1, due_at = ").bind(now + lease);
+    update.push(" WHERE id IN ").list(refunds.iter().map(|refund| &refund.id)).run(tx).await?;
+    for refund in &mut refunds {
+        refund.tries += 1;
+    }
+    Ok(refunds)
+}
+
+/// Reconciliation looks for a refund in the statement of the day on which it was sent.
+pub async fn mark_sent(conn: &mut Conn, ids: &[&RefundId]) -> Result<()> {
+    let update = SqlBuilder::new("UPDATE refunds FORCE INDEX (PRIMARY) SET sent_at = UTC_TIMESTAMP(3) WHERE id IN ");
+    update.list(ids).run(conn).await?;
+    Ok(())
+}
+
+/// Only the latest attempt's day is known, so this leaves out money that went under an earlier one, or offline.
+pub async fn paid_during(conn: &mut Conn, channel: &str, period: &Range<Timestamp>) -> Result<Vec<Refund>> {
+    let select = query(
+        "SELECT * FROM refunds r WHERE channel = ? AND sent_at >= ? AND sent_at < ? AND \
+         (SELECT SUM(IF(is_reversal, -1, 1)) FROM refund_movements m \
+          WHERE m.refund_id = r.id AND m.attempt = r.attempt) > 0",
+    );
+    fetch(conn, select.bind(channel).bind(period.start).bind(period.end)).await
+}

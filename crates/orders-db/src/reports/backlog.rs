@@ -1,0 +1,67 @@
+//! Work that is waiting, for a person or for the services.
+
+use order_fsm::Status;
+use order_fsm::delivery::DeliveryStatus;
+use order_fsm::order::OrderStatus;
+use order_fsm::refund::RefundStatus;
+use order_store::{Conn, Result, SqlBuilder, Statement, log, query};
+use order_types::Timestamp;
+use orderly_api::reports::Attention;
+
+use crate::events::{BROKER_READER, INVENTORY_READER};
+use crate::returns;
+
+/// Ages are in seconds.
+pub struct Backlog {
+    pub unpublished_age: i64,
+    pub unsettled_age: i64,
+    pub overdue_deadlines: i64,
+    pub failed_refunds: i64,
+    pub stuck_refunds: i64,
+    pub overpaid_refunds: i64,
+    pub parked_messages: i64,
+    pub audit_violations: i64,
+    pub audit_age: i64,
+}
+
+fn count_in(table: &'static str, codes: impl IntoIterator<Item = u8>) -> SqlBuilder {
+    SqlBuilder::new("SELECT COUNT(*) FROM ").push(table).push(" WHERE status IN ").list(codes)
+}
+
+const COUNT_OVERPAID: &str = "SELECT COUNT(*) FROM refunds WHERE needs_review = TRUE";
+const COUNT_PARKED: &str = "SELECT COUNT(*) FROM parked_messages";
+
+pub async fn attention(conn: &mut Conn, late_if_paid_before: Timestamp) -> Result<Attention> {
+    let unshipped = count_in("orders", [OrderStatus::PendingShipment.code()]);
+    Ok(Attention {
+        failed_refunds: count_in("refunds", [RefundStatus::Failed.code()]).scalar(conn).await?,
+        overpaid_refunds: query(COUNT_OVERPAID).scalar(conn).await?,
+        open_returns: count_in("returns", returns::open_codes()).scalar(conn).await?,
+        parked_messages: query(COUNT_PARKED).scalar(conn).await?,
+        late_shipments: unshipped.push(" AND queued_at < ").bind(late_if_paid_before).scalar(conn).await?,
+        failed_deliveries: count_in("webhook_deliveries", [DeliveryStatus::Failed.code()]).scalar(conn).await?,
+    })
+}
+
+pub async fn measure(conn: &mut Conn) -> Result<Backlog> {
+    let oldest_failure =
+        query("SELECT TIMESTAMPDIFF(SECOND, created_at, UTC_TIMESTAMP()) FROM unsettled ORDER BY id LIMIT 1");
+    let oldest_failure: i64 = oldest_failure.scalars(conn).await?.pop().unwrap_or(0);
+    let with_deadline = count_in("orders", [OrderStatus::PendingPayment.code(), OrderStatus::Shipped.code()]);
+    let overdue = with_deadline.push(" AND queued_at < UTC_TIMESTAMP() - INTERVAL 10 SECOND");
+    let stuck =
+        count_in("refunds", [RefundStatus::Pending.code()]).push(" AND created_at < UTC_TIMESTAMP() - INTERVAL 1 HOUR");
+    let last_audit = query("SELECT violations, TIMESTAMPDIFF(SECOND, finished_at, UTC_TIMESTAMP()) FROM last_audit");
+    let (audit_violations, audit_age) = last_audit.one(conn).await?;
+    Ok(Backlog {
+        unpublished_age: log::lag_seconds(conn, BROKER_READER).await?,
+        unsettled_age: log::lag_seconds(conn, INVENTORY_READER).await?.max(oldest_failure),
+        overdue_deadlines: overdue.scalar(conn).await?,
+        failed_refunds: count_in("refunds", [RefundStatus::Failed.code()]).scalar(conn).await?,
+        stuck_refunds: stuck.scalar(conn).await?,
+        overpaid_refunds: query(COUNT_OVERPAID).scalar(conn).await?,
+        parked_messages: query(COUNT_PARKED).scalar(conn).await?,
+        audit_violations,
+        audit_age,
+    })
+}

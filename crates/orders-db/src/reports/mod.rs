@@ -1,0 +1,5 @@
+//! Figures about the whole shop.
+
+pub mod backlog;
+pub mod days;
+pub mod transactions;

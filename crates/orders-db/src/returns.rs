@@ -1,0 +1,102 @@
+//! The `returns` table.
+
+use order_domain::{LineUnits, Return};
+use order_fsm::Status;
+use order_fsm::returns::ReturnStatus;
+use order_store::cas::Snapshot;
+use order_store::{Coded, Conn, Json, Result, Row, Sort, SqlBuilder, Statement, Table, query};
+use order_types::{
+    Currency, Cursor, Label, MemberId, Money, OrderSn, Page, Paging, Principal, RefundId, Refusal, ReturnId, Text,
+    Timestamp,
+};
+use orderly_api::returns::ReturnStatusFilter;
+
+use crate::orders::{Orders, Scope, owner_of};
+use crate::parcels::{shipment_columns, shipment_of};
+
+const RETURNS: Table = Table { name: "returns", key: "id" };
+
+#[derive(sqlx::FromRow)]
+struct ReturnRow {
+    id: ReturnId,
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: Coded<ReturnStatus>,
+    version: i64,
+    units: Json<Vec<LineUnits>>,
+    reason: Option<Text>,
+    refund_amount: Money,
+    currency: Currency,
+    refund_id: Option<RefundId>,
+    carrier: Option<Label>,
+    tracking_number: Option<Label>,
+    created_at: Timestamp,
+}
+
+async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec<Return>> {
+    let convert = |row: ReturnRow| Return {
+        id: row.id,
+        order_sn: row.order_sn,
+        member_id: row.member_id,
+        status: row.status.0,
+        version: row.version,
+        lines: row.units.0,
+        reason: row.reason,
+        refund_amount: row.refund_amount,
+        currency: row.currency,
+        refund_id: row.refund_id,
+        shipment: shipment_of(row.carrier, row.tracking_number),
+        created_at: row.created_at,
+    };
+    Ok(select.all(conn).await?.into_iter().map(convert).collect())
+}
+
+pub(crate) fn new_columns(new: &Return) -> Row {
+    Row::new()
+        .set("id", &new.id)
+        .set("order_sn", &new.order_sn)
+        .set("member_id", &new.member_id)
+        .set("status", new.status.code())
+        .set("version", new.version)
+        .set("units", Json(&new.lines))
+        .set("reason", &new.reason)
+        .set("refund_amount", new.refund_amount)
+        .set("currency", &new.currency)
+        .set("created_at", new.created_at)
+}
+
+pub(crate) fn changeable_columns(changed: &Return) -> Row {
+    let columns = Row::new().set("refund_amount", changed.refund_amount).set("refund_id", &changed.refund_id);
+    columns.with(shipment_columns(changed.shipment.as_ref()))
+}
+
+pub(crate) fn snapshot(read: &Return) -> Snapshot<ReturnStatus> {
+    let member_id = read.member_id.clone();
+    Snapshot { table: RETURNS, id: read.id.to_string(), member_id, status: read.status, version: read.version }
+}
+
+pub(crate) fn open_codes() -> Vec<u8> {
+    ReturnStatus::ALL.iter().filter(|status| status.is_open()).map(|status| status.code()).collect()
+}
+
+pub(crate) async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) -> Result<()> {
+    let select = SqlBuilder::new("SELECT * FROM returns FORCE INDEX (by_order) WHERE order_sn IN ").list(sns);
+    for found in fetch(conn, select.push(" ORDER BY order_sn, created_at, id")).await? {
+        owner_of(orders, &found.order_sn).returns.push(found);
+    }
+    Ok(())
+}
+
+pub async fn load(conn: &mut Conn, id: &ReturnId, viewer: &Principal) -> Result<Return> {
+    let found = fetch(conn, query("SELECT * FROM returns WHERE id = ?").bind(id)).await?.pop();
+    Ok(found.filter(|found| viewer.may_see(&found.member_id)).ok_or_else(|| Refusal::not_found("return", id))?)
+}
+
+pub async fn list(conn: &mut Conn, scope: Scope<'_>, filter: &ReturnStatusFilter) -> Result<Page<Return>> {
+    let paging = &Paging { limit: filter.limit, cursor: filter.cursor.clone() };
+    let sort = Sort::newest_first("created_at", "id");
+    let select = scope.narrow(conn, SqlBuilder::new("SELECT * FROM returns WHERE TRUE")).await?;
+    let select = select.push_if(" AND status = ", filter.status.map(Status::code));
+    let found = fetch(conn, select.after_cursor(paging, sort).limit_to_page(paging, sort)).await?;
+    Ok(Page::cut(found, paging, |found| Cursor { at: found.created_at, id: found.id.to_string() }))
+}

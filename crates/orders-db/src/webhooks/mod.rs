@@ -1,0 +1,4 @@
+//! The shop's webhook endpoints, and a queue of deliveries for each.
+
+pub mod deliveries;
+pub mod endpoints;

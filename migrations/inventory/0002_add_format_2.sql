@@ -1,0 +1,94 @@
+-- Adds what format 2 needs. The backfills then fill it in, and the next migration drops what only format 1 used.
+-- An interrupted migration is run again from its start, and MySQL has no ADD COLUMN IF NOT EXISTS.
+-- So each ALTER, which is atomic, is skipped if it has been made.
+
+-- Settings that give stored numbers their meaning. A service does not start with another value.
+CREATE TABLE IF NOT EXISTS pinned_settings (
+    name  VARCHAR(64) NOT NULL PRIMARY KEY,
+    value VARCHAR(64) NOT NULL
+) COLLATE utf8mb4_0900_bin;
+
+-- What a point was worth in the last order that spent any.
+INSERT IGNORE INTO pinned_settings (name, value)
+SELECT 'ORDERLY_POINT_VALUE',
+       CAST(quote ->> '$.amounts.points_discount' AS SIGNED) DIV CAST(quote ->> '$.points_spent' AS SIGNED)
+FROM reservations
+WHERE order_sn = (SELECT order_sn FROM point_entries WHERE kind = 'spent' ORDER BY id DESC LIMIT 1);
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'coupons' AND column_name = 'code_key'),
+    'DO 0',
+    'ALTER TABLE coupons
+        ADD COLUMN code_key VARCHAR(255),
+        ADD UNIQUE KEY by_code_key (code_key)');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'skus' AND column_name = 'lookalike_key'),
+    'DO 0',
+    'ALTER TABLE skus
+        ADD COLUMN lookalike_key VARCHAR(255),
+        ADD COLUMN sale_id DATETIME(3) COMMENT ''the start that the sale was first given'',
+        ADD COLUMN version BIGINT NOT NULL DEFAULT 0 COMMENT ''of its terms'',
+        ADD COLUMN will_be_limited BOOLEAN NOT NULL DEFAULT FALSE COMMENT ''its purchases go into reservation_lines'',
+        ADD KEY by_lookalike (lookalike_key)');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'point_balances' AND column_name = 'owed'),
+    'DO 0',
+    'ALTER TABLE point_balances
+        ADD COLUMN owed BIGINT NOT NULL DEFAULT 0,
+        ADD CONSTRAINT debt_is_not_negative CHECK (owed >= 0)');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'point_entries' AND column_name = 'owed'),
+    'DO 0',
+    'ALTER TABLE point_entries
+        ADD COLUMN owed BIGINT NOT NULL DEFAULT 0 COMMENT ''the change in what the member owes''');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'reservations' AND column_name = 'order_version'),
+    'DO 0',
+    'ALTER TABLE reservations
+        ADD COLUMN order_version BIGINT NOT NULL DEFAULT 0 COMMENT ''of the last target that was applied'',
+        ADD COLUMN held_lines MEDIUMTEXT COMMENT ''JSON: the lines of that target; NULL while all is reserved'',
+        ADD COLUMN earns_reward BOOLEAN NOT NULL DEFAULT FALSE,
+        ADD COLUMN request_key BINARY(20) COMMENT ''the hour, and a hash of the request'',
+        ADD COLUMN reserved_at DATETIME(3)');
+PREPARE step FROM @step;
+EXECUTE step;
+
+-- The order numbers that one transaction reserved, until a gateway has checked them for their orders.
+CREATE TABLE IF NOT EXISTS placement_batches (
+    id         BIGINT      NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    created_at DATETIME(3) NOT NULL,
+    placements MEDIUMTEXT  NOT NULL COMMENT 'JSON: each number and its member'
+) COLLATE utf8mb4_0900_bin;
+
+-- Inventory now makes the order numbers, so no release can come before its reserve.
+DELETE FROM reservations WHERE marked_at IS NOT NULL;
+
+UPDATE skus SET sale_id = sale_starts_at WHERE sale_id IS NULL;
+
+-- Refunded units no longer count against a sale.
+UPDATE skus SET sale_taken = (
+    SELECT COALESCE(SUM(l.quantity - COALESCE(CAST(JSON_EXTRACT(
+        r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.refunded')) AS SIGNED), 0)), 0)
+    FROM reservation_lines l STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn
+    WHERE l.sku = skus.sku AND l.sale = skus.sale_id AND r.status <> 4
+)
+WHERE sale_id IS NOT NULL;
+
+REPLACE INTO backfills (name) VALUES ('coupon_keys'), ('sku_keys'), ('targets');

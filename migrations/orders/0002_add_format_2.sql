@@ -1,0 +1,157 @@
+-- Adds what format 2 needs. The backfills then fill it in, and the next migration drops what only format 1 used.
+-- An interrupted migration is run again from its start, and MySQL has no ADD COLUMN IF NOT EXISTS.
+-- So each ALTER, which is atomic, is skipped if it has been made.
+
+-- Settings that give stored numbers their meaning. A service does not start with another value.
+CREATE TABLE IF NOT EXISTS pinned_settings (
+    name  VARCHAR(64) NOT NULL PRIMARY KEY,
+    value VARCHAR(64) NOT NULL
+) COLLATE utf8mb4_0900_bin;
+
+INSERT IGNORE INTO pinned_settings (name, value)
+SELECT 'ORDERLY_CURRENCY', currency FROM orders ORDER BY created_at DESC LIMIT 1;
+
+-- The indexes go first, so that the backfills need not maintain them.
+SET @step = IF(
+    NOT EXISTS (SELECT 1 FROM information_schema.statistics
+            WHERE table_schema = DATABASE() AND table_name = 'orders' AND index_name = 'by_tracking'),
+    'DO 0',
+    'ALTER TABLE orders
+        DROP KEY by_tracking,
+        DROP KEY by_creation,
+        DROP KEY by_deadline,
+        DROP KEY by_payment,
+        DROP KEY by_phone');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'orders' AND column_name = 'key_hash'),
+    'DO 0',
+    'ALTER TABLE orders
+        ADD COLUMN key_hash BINARY(16) COMMENT ''of the member and the idempotency key'',
+        ADD COLUMN fingerprint BINARY(32) COMMENT ''of the request that placed it'',
+        ADD COLUMN reward_forfeited BOOLEAN NOT NULL DEFAULT FALSE');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'order_lines' AND column_name = 'discounts'),
+    'DO 0',
+    'ALTER TABLE order_lines
+        ADD COLUMN discounts TEXT COMMENT ''JSON: its share of each discount; NULL for none'',
+        ADD COLUMN taxes TEXT COMMENT ''JSON: its share of each tax; NULL for none''');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'refunds' AND column_name = 'failed_attempts'),
+    'DO 0',
+    'ALTER TABLE refunds
+        ADD COLUMN failed_attempts TEXT COMMENT ''JSON: attempts that the provider ended for good'',
+        ADD COLUMN extra_payouts BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN needs_review BOOLEAN NOT NULL DEFAULT FALSE,
+        ADD KEY by_review (needs_review, created_at)');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'refund_movements' AND column_name = 'attempt'),
+    'DO 0',
+    'ALTER TABLE refund_movements
+        ADD COLUMN attempt BIGINT COMMENT ''NULL if paid by other means'',
+        ADD KEY by_refund (refund_id)');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'returns' AND column_name = 'currency'),
+    'DO 0',
+    'ALTER TABLE returns
+        ADD COLUMN currency CHAR(3) NOT NULL DEFAULT ''XXX''');
+PREPARE step FROM @step;
+EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'webhooks' AND column_name = 'version'),
+    'DO 0',
+    'ALTER TABLE webhooks
+        ADD COLUMN version BIGINT NOT NULL DEFAULT 0');
+PREPARE step FROM @step;
+EXECUTE step;
+
+CREATE TABLE IF NOT EXISTS parcels (
+    order_sn        VARCHAR(30)  NOT NULL,
+    id              VARCHAR(30)  NOT NULL,
+    member_id       VARCHAR(255) NOT NULL,
+    units           MEDIUMTEXT   NOT NULL COMMENT 'JSON: the lines sent',
+    carrier         VARCHAR(500) COMMENT 'NULL once erased, as are the next two',
+    tracking_number VARCHAR(500),
+    tracking_key    VARCHAR(255),
+    shipped_at      DATETIME(3)  NOT NULL,
+    PRIMARY KEY (order_sn, id),
+    KEY by_tracking (tracking_key)
+) COLLATE utf8mb4_0900_bin;
+
+-- Tombstones: numbers that were reserved, and can never be orders.
+CREATE TABLE IF NOT EXISTS abandoned_placements (
+    order_sn   VARCHAR(30)  NOT NULL PRIMARY KEY,
+    member_id  VARCHAR(255) NOT NULL,
+    created_at DATETIME(3)  NOT NULL
+) COLLATE utf8mb4_0900_bin;
+
+-- One row for each transaction that has events.
+CREATE TABLE IF NOT EXISTS event_log (
+    id          BIGINT      NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    position    BIGINT      COMMENT 'of its last event; NULL until it has been given one',
+    event_count BIGINT      NOT NULL,
+    created_at  DATETIME(3) NOT NULL,
+    events      LONGTEXT    NOT NULL COMMENT 'JSON: an array of CloudEvents',
+    KEY by_position (position)
+) COLLATE utf8mb4_0900_bin;
+
+-- One row.
+CREATE TABLE IF NOT EXISTS event_log_bounds (
+    id              TINYINT NOT NULL PRIMARY KEY,
+    pruned_position BIGINT  NOT NULL,
+    last_position   BIGINT  NOT NULL
+) COLLATE utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS event_readers (
+    name         VARCHAR(64) NOT NULL PRIMARY KEY,
+    position     BIGINT      NOT NULL,
+    leased_by    BIGINT      NOT NULL DEFAULT 0,
+    leased_until DATETIME(3) NOT NULL DEFAULT '2000-01-01'
+) COLLATE utf8mb4_0900_bin;
+
+INSERT IGNORE INTO event_log_bounds (id, pruned_position, last_position) VALUES (1, 0, 0);
+INSERT IGNORE INTO event_readers (name, position) VALUES ('broker', 0), ('inventory', 0);
+INSERT IGNORE INTO event_readers (name, position) SELECT CONCAT('webhook:', id), 0 FROM webhooks;
+
+-- Attempts that were still running will never finish. Inventory hears of them through `unsettled`.
+INSERT IGNORE INTO abandoned_placements (order_sn, member_id, created_at)
+SELECT order_sn, member_id, created_at FROM placements WHERE status IN (0, 3);
+
+INSERT INTO unsettled (order_sn, member_id, created_at, queued_at)
+SELECT order_sn, member_id, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3) FROM placements WHERE status = 0;
+
+-- The time for which the services were stopped is not the time for which this work was stuck.
+UPDATE unsettled SET created_at = UTC_TIMESTAMP(3), queued_at = UTC_TIMESTAMP(3);
+
+-- A webhook that takes every event of a kind takes the new one too.
+UPDATE webhooks SET events = JSON_ARRAY_APPEND(events, '$', 'order.amount_refunded')
+WHERE NOT JSON_CONTAINS(events, '"order.amount_refunded"') AND JSON_CONTAINS(events, JSON_ARRAY(
+    'order.placed', 'order.paid', 'order.shipped', 'order.completed', 'order.closed', 'order.address_changed',
+    'order.shipment_changed', 'order.lines_refunded'));
+
+UPDATE webhooks SET events = JSON_ARRAY_APPEND(events, '$', 'refund.overpayment_changed')
+WHERE NOT JSON_CONTAINS(events, '"refund.overpayment_changed"') AND JSON_CONTAINS(events, JSON_ARRAY(
+    'refund.created', 'refund.succeeded', 'refund.failed', 'refund.retried'));
+
+REPLACE INTO backfills (name) VALUES ('orders'), ('outbox');

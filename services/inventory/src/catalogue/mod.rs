@@ -1,0 +1,5 @@
+//! What the shop sells, and what it charges for sending it.
+
+pub mod import;
+pub mod shipping;
+pub mod skus;

@@ -1,0 +1,90 @@
+//! Storing and reading the shipping table.
+
+use std::sync::{Arc, Mutex};
+
+use order_places::CheckedAddress;
+use order_pricing::{ShippingRate, ShippingRates, ShippingRule};
+use order_store::{Conn, Error, Json, Result, Statement, Tx, query};
+use order_types::{Actor, Label, Money, Refusal};
+use orderly_api::catalogue::{ShippingRow, ShippingTable};
+use orderly_proto::inventory::{ShippingFee, ShippingQuery};
+
+/// The table is read whole for every batch of orders.
+const ROWS_MAX: usize = 1000;
+
+fn rule(row: &ShippingRow) -> ShippingRule<'_> {
+    let rate = ShippingRate {
+        deliverable: row.deliverable.unwrap_or(true),
+        fee: row.fee.unwrap_or_default(),
+        free_from: row.free_from,
+    };
+    ShippingRule { country: row.country.as_deref(), region: row.region.as_deref(), rate }
+}
+
+/// Returns the row with its country as a code.
+fn check_row(row: &ShippingRow, earlier: &mut ShippingRates) -> Result<ShippingRow, Refusal> {
+    let country = row.country.as_deref().map(CheckedAddress::country).transpose()?;
+    if let Some(region) = &row.region {
+        region.parse::<Label>().map_err(|refusal| refusal.in_field("region"))?;
+    }
+    if row.region.is_some() && country.is_none() {
+        return Err(Refusal::invalid("a region needs its country"));
+    }
+    if row.fee.is_none() && row.deliverable != Some(false) {
+        return Err(Refusal::invalid("give a fee, or `deliverable: false`"));
+    }
+    if !earlier.add(rule(row)) {
+        return Err(Refusal::invalid("an earlier row has other terms for the same place"));
+    }
+    Ok(ShippingRow { country: country.map(String::from), ..row.clone() })
+}
+
+pub async fn put(tx: &mut Tx, table: &ShippingTable, actor: &Actor) -> Result<ShippingTable> {
+    if table.rates.len() > ROWS_MAX {
+        return Err(Refusal::invalid(format!("at most {ROWS_MAX} rows")).in_field("rates").into());
+    }
+    let mut earlier = ShippingRates::default();
+    let mut rates = Vec::new();
+    for (index, row) in table.rates.iter().enumerate() {
+        rates.push(check_row(row, &mut earlier).map_err(|refusal| refusal.in_field(&format!("rates[{index}]")))?);
+    }
+    query("REPLACE INTO shipping_table (id, rates) VALUES (1, ?)").bind(Json(&rates)).run(tx).await?;
+    tx.note_action(actor, "put_shipping_rates", "").await?;
+    Ok(ShippingTable { rates })
+}
+
+async fn stored_json(conn: &mut Conn) -> Result<String> {
+    let stored = query("SELECT rates FROM shipping_table WHERE id = 1").scalars(conn).await?.pop();
+    Ok(stored.unwrap_or_else(|| "[]".to_owned()))
+}
+
+fn parse(json: &str) -> Result<Vec<ShippingRow>> {
+    serde_json::from_str(json).map_err(Error::internal)
+}
+
+pub async fn table(conn: &mut Conn) -> Result<ShippingTable> {
+    Ok(ShippingTable { rates: parse(&stored_json(conn).await?)? })
+}
+
+/// The last table that was read. Its places are looked up again only when its text changes, so it is never stale.
+static LAST_READ: Mutex<Option<(String, Arc<ShippingRates>)>> = Mutex::new(None);
+
+pub async fn rates(conn: &mut Conn) -> Result<Arc<ShippingRates>> {
+    let json = stored_json(conn).await?;
+    let mut last_read = LAST_READ.lock().expect("no panic under this lock");
+    if let Some((_, rates)) = last_read.as_ref().filter(|(known, _)| *known == json) {
+        return Ok(rates.clone());
+    }
+    let mut rates = ShippingRates::default();
+    for row in parse(&json)? {
+        rates.add(rule(&row));
+    }
+    let rates = Arc::new(rates);
+    *last_read = Some((json, rates.clone()));
+    Ok(rates)
+}
+
+pub async fn fee(conn: &mut Conn, asked: &ShippingQuery) -> Result<ShippingFee> {
+    let rate = rates(conn).await?.rate_for(&asked.destination)?;
+    Ok(ShippingFee { fee: rate.map_or(Money::ZERO, |rate| rate.fee_for(asked.goods)) })
+}

@@ -1,0 +1,5 @@
+//! Coupons and points.
+
+pub mod accounts;
+pub mod coupons;
+pub mod points;

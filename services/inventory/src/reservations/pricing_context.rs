@@ -1,0 +1,111 @@
+//! Everything that decides a batch of carts, read at once so that deciding needs no I/O.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use order_pricing::{CartLine, Coupon, Offer, Quote, ShippingRates, price};
+use order_store::{Locking, Result, Tx};
+use order_types::{Code, CouponCode, CouponTerm, LineFacts, MemberId, Money, Refusal, Sku, Timestamp, merge_lines};
+use orderly_proto::inventory::Cart;
+
+use super::counters::{Counters, Wanted};
+use super::holding::{Holding, Reservation};
+use super::purchases::{self, Purchases};
+use super::store;
+use crate::catalogue::shipping;
+use crate::promotions::coupons;
+
+pub struct PricingContext {
+    pub counters: Counters,
+    rates: Arc<ShippingRates>,
+    /// The stored code for each that was typed.
+    coupon_codes: HashMap<CouponCode, CouponCode>,
+    /// Whole for limited SKUs only.
+    purchases: Purchases,
+    coupon_uses: HashMap<(CouponCode, MemberId), i64>,
+    point_value: Money,
+    now: Timestamp,
+}
+
+impl PricingContext {
+    pub async fn load(tx: &mut Tx, carts: &[&Cart], point_value: Money, locking: Locking) -> Result<Self> {
+        let rates = shipping::rates(tx).await?;
+        let typed_codes = carts.iter().filter_map(|cart| cart.coupon.as_ref()).collect();
+        let coupon_codes = coupons::stored_codes(tx, &typed_codes).await?;
+        let mut wanted = Wanted { coupons: coupon_codes.values().collect(), ..Wanted::default() };
+        for cart in carts {
+            wanted.skus.extend(cart.lines.iter().map(|line| &line.sku));
+            wanted.spenders.extend((cart.points > 0).then_some(&cart.member_id));
+        }
+        let counters = Counters::load(tx, wanted, locking).await?;
+
+        let members: BTreeSet<_> = carts.iter().map(|cart| &cart.member_id).collect();
+        let limited = counters.skus.values().filter(|row| row.limit_per_member.or(row.sale_limit_per_member).is_some());
+        let limited: Vec<_> = limited.map(|row| &row.sku).collect();
+        let purchases = purchases::load(tx, &limited, &members).await?;
+        let limited = counters.coupons.values().filter(|coupon| coupon.per_member_limit.is_some());
+        let limited: Vec<_> = limited.map(|coupon| &coupon.code).collect();
+        let coupon_uses = store::coupon_uses(tx, &limited, &members).await?;
+        Ok(Self { counters, rates, coupon_codes, purchases, coupon_uses, point_value, now: tx.now() })
+    }
+
+    /// The cart's coupon, as the shop spells it.
+    pub fn coupon_code(&self, cart: &Cart) -> Option<&CouponCode> {
+        self.coupon_codes.get(cart.coupon.as_ref()?)
+    }
+
+    pub fn price(&self, cart: &Cart) -> Result<Quote, Refusal> {
+        let member = &cart.member_id;
+        let mut offers = Vec::new();
+        for line in merge_lines(cart.lines.clone())? {
+            offers.push((self.offer(&line.sku)?, line.quantity.get()));
+        }
+        let coupon = self.coupon(cart)?;
+        let coupon_uses =
+            coupon.as_ref().and_then(|coupon| self.coupon_uses.get(&(coupon.code.clone(), member.clone())));
+        price(&order_pricing::Cart {
+            now: self.now,
+            lines: offers.iter().map(|(offer, quantity)| self.cart_line(offer, *quantity, member)).collect(),
+            coupon: coupon.as_ref(),
+            coupon_uses: coupon_uses.copied().unwrap_or(0),
+            points_offered: cart.points,
+            points_balance: self.counters.accounts.of(member).balance,
+            point_value: self.point_value,
+            shipping: cart.destination.as_ref().map_or(Ok(None), |to| self.rates.rate_for(to))?,
+            expected_payable: cart.expected_payable,
+        })
+    }
+
+    fn offer(&self, sku: &Sku) -> Result<Offer, Refusal> {
+        match self.counters.skus.get(sku) {
+            Some(row) => Ok(row.offer()),
+            None => Err(Code::UnknownSku.because(format!("there is no SKU `{sku}`")).with(LineFacts::new(sku).into())),
+        }
+    }
+
+    fn cart_line<'a>(&self, offer: &'a Offer, quantity: i64, member: &MemberId) -> CartLine<'a> {
+        let purchases = self.purchases.of(&offer.sku, member);
+        let sale = offer.sale.as_ref().map(|sale| sale.id);
+        let bought = purchases.iter().map(|purchase| purchase.units).sum();
+        let bought_in_sale = purchases.iter().filter(|purchase| purchase.sale == sale).map(|it| it.units).sum();
+        CartLine { offer, quantity, bought, bought_in_sale }
+    }
+
+    fn coupon(&self, cart: &Cart) -> Result<Option<Coupon>, Refusal> {
+        let Some(typed) = &cart.coupon else { return Ok(None) };
+        let Some(code) = self.coupon_code(cart) else {
+            let refusal = Code::CouponUnavailable.because(format!("there is no coupon `{typed}`"));
+            return Err(refusal.with(CouponTerm::Code.into()));
+        };
+        coupons::terms(&self.counters.coupons[code]).map(Some)
+    }
+
+    /// Counts a new reservation, so that the carts after it in the batch see it.
+    pub fn take(&mut self, reservation: &Reservation) {
+        self.counters.post(reservation, &Holding::default());
+        self.purchases.add(reservation);
+        if let Some(code) = &reservation.coupon {
+            *self.coupon_uses.entry((code.clone(), reservation.held.member_id.clone())).or_default() += 1;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Finding members' purchases of a SKU, for its limits.
+//!
+//! `reservation_lines` is only an index into the reservations. It lists the lines that were bought in a sale, and all
+//! lines of the SKUs that have a limit. Other lines cost it nothing.
+
+use std::collections::{BTreeSet, HashMap};
+
+use order_fsm::Status;
+use order_fsm::reservation::ReservationStatus;
+use order_pricing::QuotedLine;
+use order_store::{Conn, Db, Error, Locking, Result, Row, SqlBuilder, Statement, insert_rows_with, query};
+use order_types::{MemberId, Sku, Timestamp};
+
+use super::holding::Reservation;
+use super::store;
+use crate::catalogue::skus;
+
+const SCAN_ROWS: i64 = 5000;
+
+/// Units that count against limits, and the id of the sale that priced them.
+pub struct Purchase {
+    pub sale: Option<Timestamp>,
+    pub units: i64,
+}
+
+#[derive(Default)]
+pub struct Purchases(HashMap<(Sku, MemberId), Vec<Purchase>>);
+
+impl Purchases {
+    pub fn add(&mut self, reservation: &Reservation) {
+        for (line, held) in reservation.quote.lines.iter().zip(reservation.holding().lines) {
+            let own = self.0.entry((line.sku.clone(), reservation.held.member_id.clone())).or_default();
+            own.push(Purchase { sale: line.sale, units: held.kept });
+        }
+    }
+
+    pub fn of(&self, sku: &Sku, member: &MemberId) -> &[Purchase] {
+        self.0.get(&(sku.clone(), member.clone())).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn select_open() -> SqlBuilder {
+    let select = "SELECT r.* FROM reservation_lines l STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn \
+                  WHERE r.status = ";
+    SqlBuilder::new(select).bind(ReservationStatus::Open.code())
+}
+
+pub async fn load(conn: &mut Conn, limited: &[&Sku], members: &BTreeSet<&MemberId>) -> Result<Purchases> {
+    let select = select_open().push(" AND l.sku IN ").list(limited).push(" AND l.member_id IN ").list(members);
+    let mut seen = BTreeSet::new();
+    let mut purchases = Purchases::default();
+    for reservation in store::fetch(conn, select).await? {
+        if seen.insert(reservation.held.order_sn.clone()) {
+            purchases.add(&reservation);
+        }
+    }
+    Ok(purchases)
+}
+
+pub async fn units_in_sale(conn: &mut Conn, sku: &Sku, sale: Timestamp) -> Result<i64> {
+    let select = select_open().push(" AND l.sku = ").bind(sku).push(" AND l.sale = ").bind(sale);
+    let mut units = 0;
+    for reservation in store::fetch(conn, select).await? {
+        let lines = reservation.quote.lines.iter().zip(reservation.holding().lines);
+        units += lines.filter(|(line, _)| line.sku == *sku).map(|(_, held)| held.kept).sum::<i64>();
+    }
+    Ok(units)
+}
+
+/// Enters those of the reservations' lines that `is_wanted`.
+pub async fn record(
+    conn: &mut Conn,
+    reservations: &[&Reservation],
+    is_wanted: impl Fn(&QuotedLine) -> bool,
+) -> Result<()> {
+    let mut rows = Vec::new();
+    for Reservation { held, quote, .. } in reservations {
+        for line in quote.lines.iter().filter(|line| is_wanted(line)) {
+            let row = Row::new().set("sku", &line.sku).set("member_id", &held.member_id);
+            rows.push(row.set("order_sn", &held.order_sn).set("sale", line.sale));
+        }
+    }
+    insert_rows_with(conn, "INSERT INTO reservation_lines", rows, " ON DUPLICATE KEY UPDATE sku = sku").await
+}
+
+/// A limit also counts earlier orders, so those are entered before a SKU gets one. This holds no lock meanwhile.
+pub async fn prepare_for_limit(db: &Db, sku: &Sku) -> Result<()> {
+    let conn = &mut db.conn().await?;
+    // This waits for the placements that hold the SKU. Those that come after it enter their own lines.
+    query("UPDATE skus SET will_be_limited = TRUE WHERE sku = ?").bind(sku).run(conn).await?;
+    let row = skus::load_all(conn, &[sku], Locking::None).await?.pop();
+    if !row.is_some_and(|row| row.limit_per_member.is_none() && row.reserved + row.sold > 0) {
+        return Ok(());
+    }
+    let in_json = serde_json::to_string(sku).map_err(Error::internal)?;
+    let mut after = String::new();
+    loop {
+        let page_end = query(
+            "SELECT MAX(order_sn), COUNT(*) FROM \
+             (SELECT order_sn FROM reservations WHERE order_sn > ? ORDER BY order_sn LIMIT ?) page",
+        );
+        let (last, count): (Option<String>, i64) = page_end.bind(&after).bind(SCAN_ROWS).one(conn).await?;
+        let select = query("SELECT * FROM reservations WHERE order_sn > ? AND order_sn <= ? AND INSTR(quote, ?)");
+        let found = store::fetch(conn, select.bind(&after).bind(&last).bind(&in_json)).await?;
+        record(conn, &Vec::from_iter(&found), |line| line.sku == *sku).await?;
+        match last {
+            Some(last) if count == SCAN_ROWS => after = last,
+            _ => return Ok(()),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Storage of reservations: one row for each order number.
+
+use std::collections::{BTreeSet, HashMap};
+
+use order_domain::{LineTarget, StockTarget};
+use order_fsm::Status;
+use order_fsm::reservation::ReservationStatus;
+use order_pricing::Quote;
+use order_store::cas::{Change, Snapshot};
+use order_store::{Coded, Conn, Error, Json, Result, Row, SqlBuilder, Statement, Table, Tx, insert_rows, query};
+use order_types::{CouponCode, MemberId, OrderSn, Timestamp};
+
+use super::holding::{Reservation, all_reserved};
+
+const RESERVATIONS: Table = Table { name: "reservations", key: "order_sn" };
+const HOUR_MILLIS: i64 = 3_600_000;
+
+#[derive(sqlx::FromRow)]
+pub(super) struct ReservationRow {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: Coded<ReservationStatus>,
+    version: i64,
+    order_version: i64,
+    quote: Json<Quote>,
+    coupon: Option<CouponCode>,
+    /// Absent while every unit is reserved.
+    held_lines: Option<Json<Vec<LineTarget>>>,
+    earns_reward: bool,
+    request_key: Option<Vec<u8>>,
+    reserved_at: Option<Timestamp>,
+}
+
+impl From<ReservationRow> for Reservation {
+    fn from(row: ReservationRow) -> Self {
+        let held = StockTarget {
+            order_sn: row.order_sn,
+            member_id: row.member_id,
+            version: row.order_version,
+            status: row.status.0,
+            earns_reward: row.earns_reward,
+            lines: row.held_lines.map_or_else(|| all_reserved(&row.quote), |json| json.0),
+        };
+        Self { held, version: row.version, quote: row.quote.0, coupon: row.coupon, reserved_at: row.reserved_at }
+    }
+}
+
+pub(super) async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec<Reservation>> {
+    let rows: Vec<ReservationRow> = select.all(conn).await?;
+    Ok(rows.into_iter().map(Reservation::from).collect())
+}
+
+pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn]) -> Result<HashMap<OrderSn, Reservation>> {
+    let select = SqlBuilder::new("SELECT * FROM reservations FORCE INDEX (PRIMARY) WHERE order_sn IN ").list(sns);
+    Ok(fetch(conn, select).await?.into_iter().map(|found| (found.held.order_sn.clone(), found)).collect())
+}
+
+/// The version of its order that each reservation has caught up with.
+pub async fn order_versions(conn: &mut Conn, sns: &[&OrderSn]) -> Result<HashMap<OrderSn, i64>> {
+    let select = "SELECT order_sn, order_version FROM reservations FORCE INDEX (PRIMARY) WHERE order_sn IN ";
+    let rows: Vec<(OrderSn, i64)> = SqlBuilder::new(select).list(sns).all(conn).await?;
+    Ok(rows.into_iter().collect())
+}
+
+pub async fn list(conn: &mut Conn, from: &str, limit: i64) -> Result<Vec<Reservation>> {
+    let select = query("SELECT * FROM reservations WHERE order_sn >= ? ORDER BY order_sn LIMIT ?");
+    fetch(conn, select.bind(from).bind(limit.clamp(1, 1000))).await
+}
+
+/// It begins with the hour, so only the index's newest part is ever written or searched.
+fn request_key(hour: i64, request_hash: &[u8]) -> Vec<u8> {
+    [&(hour as u32).to_be_bytes()[..], request_hash].concat()
+}
+
+/// The reservations that these requests have made in this hour and the one on either side, unless abandoned.
+/// Once there is an order, the orders database remembers its key.
+pub async fn find_requests(tx: &mut Tx, hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Reservation>> {
+    let now = tx.now().millis();
+    // A twin that began later may have got the locks first.
+    let hours = BTreeSet::from([now - HOUR_MILLIS, now, now + 60_000].map(|millis| millis / HOUR_MILLIS));
+    let mut select = SqlBuilder::new("SELECT * FROM reservations FORCE INDEX (by_request) WHERE status <> ");
+    select = select.bind(ReservationStatus::Abandoned.code()).push(" AND (FALSE");
+    for hour in hours {
+        select = select.push(" OR request_key IN ").list(hashes.iter().map(|hash| request_key(hour, hash)));
+    }
+    let rows: Vec<ReservationRow> = select.push(")").all(tx).await?;
+    let with_hash = |row: ReservationRow| Some((row.request_key.as_ref()?.get(4..)?.to_vec(), row.into()));
+    Ok(rows.into_iter().filter_map(with_hash).collect())
+}
+
+/// Each comes with its request's hash.
+pub async fn create(tx: &mut Tx, new: &[(&Vec<u8>, &Reservation)]) -> Result<()> {
+    let hour = tx.now().millis() / HOUR_MILLIS;
+    let row = |(request_hash, reservation): &(&Vec<u8>, &Reservation)| {
+        Row::new()
+            .set("order_sn", &reservation.held.order_sn)
+            .set("member_id", &reservation.held.member_id)
+            .set("status", reservation.held.status.code())
+            .set("version", reservation.version)
+            .set("quote", Json(&reservation.quote))
+            .set("coupon", &reservation.coupon)
+            .set("request_key", request_key(hour, request_hash))
+            .set("reserved_at", reservation.reserved_at)
+    };
+    insert_rows(tx, "INSERT INTO reservations", new.iter().map(row).collect()).await
+}
+
+/// The compare-and-swap that takes a stored reservation to a target.
+pub fn change(stored: &Reservation, target: &StockTarget) -> Result<Change<ReservationStatus>> {
+    let snapshot = Snapshot {
+        table: RESERVATIONS,
+        id: stored.held.order_sn.to_string(),
+        member_id: stored.held.member_id.clone(),
+        status: stored.held.status,
+        version: stored.version,
+    };
+    let columns = Row::new()
+        .set("order_version", target.version)
+        .set("held_lines", Json(&target.lines))
+        .set("earns_reward", target.earns_reward);
+    Ok(Change::towards(snapshot, target.status).map_err(Error::internal)?.with(columns))
+}
+
+/// How many open orders of each member hold each coupon.
+pub async fn coupon_uses(
+    conn: &mut Conn,
+    coupons: &[&CouponCode],
+    members: &BTreeSet<&MemberId>,
+) -> Result<HashMap<(CouponCode, MemberId), i64>> {
+    let select = "SELECT coupon, coupon_user, COUNT(*) FROM reservations FORCE INDEX (by_coupon) WHERE coupon IN ";
+    let select = SqlBuilder::new(select).list(coupons).push(" AND coupon_user IN ").list(members);
+    let select = select.push(" AND status = ").bind(ReservationStatus::Open.code()).push(" GROUP BY 1, 2");
+    let rows: Vec<(CouponCode, MemberId, i64)> = select.all(conn).await?;
+    Ok(rows.into_iter().map(|(coupon, member, uses)| ((coupon, member), uses)).collect())
+}

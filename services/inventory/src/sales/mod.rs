@@ -1,0 +1,54 @@
+//! Setting, editing and removing a SKU's one flash sale.
+
+mod identity;
+
+use std::time::Duration;
+
+use order_store::{Result, Row, Statement, Tx, query};
+use order_types::{Actor, Count, Refusal, Sku};
+use orderly_api::catalogue::{SaleTerms, SkuView};
+use orderly_proto::catalogue::PutSale;
+
+use crate::catalogue::skus;
+use crate::reservations::purchases;
+
+pub async fn put(tx: &mut Tx, PutSale { sku, terms }: &PutSale, actor: &Actor) -> Result<SkuView> {
+    match terms {
+        Some(terms) => set(tx, sku, terms).await?,
+        None => remove(tx, sku).await?,
+    }
+    tx.note_action(actor, if terms.is_some() { "put_sale" } else { "remove_sale" }, sku.as_str()).await?;
+    skus::view(tx, sku).await
+}
+
+async fn set(tx: &mut Tx, sku: &Sku, terms: &SaleTerms) -> Result<()> {
+    if terms.ends_at <= terms.starts_at {
+        return Err(Refusal::invalid("must be after starts_at").in_field("ends_at").into());
+    }
+    let row = skus::lock(tx, sku).await?;
+    let continued = identity::continued_sale(&row, terms)?;
+    // An edit may have moved the last sale away from the start that is still its id.
+    let is_id_taken = row.sale_id == Some(terms.starts_at);
+    let id = continued.unwrap_or(terms.starts_at + Duration::from_millis(is_id_taken.into()));
+    let taken = match continued {
+        Some(_) => row.sale_taken,
+        // An earlier sale may have had the same start, and so the same id.
+        None => purchases::units_in_sale(tx, sku, id).await?,
+    };
+    let columns = Row::new()
+        .set("sale_id", id)
+        .set("sale_price", terms.price)
+        .set("sale_starts_at", terms.starts_at)
+        .set("sale_ends_at", terms.ends_at)
+        .set("sale_quantity", terms.quantity.map(Count::get))
+        .set("sale_limit_per_member", terms.limit_per_member.map(Count::get))
+        .set("sale_taken", taken);
+    skus::update(tx, sku, columns).await
+}
+
+async fn remove(tx: &mut Tx, sku: &Sku) -> Result<()> {
+    let update = "UPDATE skus SET sale_price = NULL, sale_ends_at = NULL, sale_quantity = NULL, \
+                  sale_limit_per_member = NULL WHERE sku = ?";
+    query(update).bind(sku).run(tx).await?;
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Checks each order against itself: its history against its version, and its amounts and units against its lines.
+
+use order_domain::Order;
+use order_fsm::order::OrderStatus;
+use order_fsm::{Event, Status};
+use order_types::Money;
+use orderly_api::orders::HistoryEntry;
+use orderly_proto::common::Findings;
+use orders_db::audit::AuditPage;
+
+pub fn check(page: &AuditPage, findings: &mut Findings) {
+    findings.count("orders", page.records.len() + page.unknown_statuses.len() + page.orphans.len());
+    for (sn, code) in &page.unknown_statuses {
+        findings.expect("order_status", sn, "a known status".into(), format!("code {code}"));
+    }
+    for sn in &page.orphans {
+        findings.expect("order_missing", sn, "an order for its lines, history or money", "none");
+    }
+    for (sn, record) in &page.records {
+        findings.expect("order_tombstones", sn, 0, usize::from(page.tombstones.contains_key(sn)));
+        check_history(&record.order, &record.history, findings);
+        check_amounts(&record.order, findings);
+        check_units(&record.order, findings);
+    }
+}
+
+/// Wide enough for any sum, so that corrupt amounts are reported and cannot overflow.
+pub fn wide(amount: Money) -> i128 {
+    amount.minor_units().into()
+}
+
+fn check_history(order: &Order, entries: &[HistoryEntry], findings: &mut Findings) {
+    let sn = &order.sn;
+    findings.expect("history_rows", sn, order.version + 1, entries.len() as i64);
+    let mut status = OrderStatus::PendingPayment;
+    for (version, entry) in (0..).zip(entries).skip(1) {
+        let edge = OrderStatus::EDGES.iter().find(|edge| edge.event.name() == entry.event);
+        let from = edge.map_or(status, |edge| edge.from);
+        let to = edge.map_or(status, |edge| edge.to);
+        if entry.version != version || entry.from != Some(status) || entry.from != Some(from) || entry.to != to {
+            let describe = |version, from, to| format!("version {version}: {} from {from:?} to {to:?}", entry.event);
+            let expected = format!("{}, following {status:?}", describe(version, Some(from), to));
+            return findings.expect("history_step", sn, expected, describe(entry.version, entry.from, entry.to));
+        }
+        status = entry.to;
+    }
+    findings.expect("history_status", sn, status.code(), order.status.code());
+}
+
+fn check_amounts(order: &Order, findings: &mut Findings) {
+    let Order { sn, amounts, lines, .. } = order;
+    let goods = lines.iter().map(|line| wide(line.unit_price) * i128::from(line.quantity)).sum();
+    let discount = wide(amounts.coupon_discount) + wide(amounts.points_discount);
+    findings.expect("order_subtotal", sn, goods, wide(amounts.subtotal));
+    findings.expect("order_discount", sn, lines.iter().map(|line| wide(line.discount())).sum(), discount);
+    findings.expect("order_payable", sn, goods - discount + wide(amounts.shipping), wide(amounts.payable));
+    findings.expect("line_payable", sn, goods - discount, lines.iter().map(|line| wide(line.payable)).sum());
+}
+
+fn check_units(order: &Order, findings: &mut Findings) {
+    let sn = &order.sn;
+    let has_left = matches!(order.status, OrderStatus::Shipped | OrderStatus::Completed);
+    for (_, counts) in order.counted_lines() {
+        findings.expect("refunded_past_bought", sn, counts.refunded.min(counts.ordered), counts.refunded);
+        findings.expect("shipped_past_bought", sn, counts.shipped.min(counts.ordered), counts.shipped);
+        if has_left {
+            findings.expect("units_not_shipped", sn, 0, counts.to_ship());
+        }
+    }
+}

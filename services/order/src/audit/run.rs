@@ -1,0 +1,29 @@
+//! One audit of the whole shop.
+
+use order_store::{Db, Result};
+use order_types::{Actor, OrderSn};
+use orderly_api::operations::AuditReport;
+use orderly_proto::common::Empty;
+use orderly_proto::inventory::InventoryClient;
+use orders_db::audit::{self, AuditPage};
+
+use super::{money, orders, reservations};
+
+pub async fn run(db: &Db, inventory: &InventoryClient) -> Result<AuditReport> {
+    let mut findings = inventory.audit(&Empty {}, &Actor::system()).await?;
+    let mut conn = db.conn().await?.with_long_timeout();
+    // Orders numbered after the audit began are left for the next one, or on a busy shop it would never end.
+    let newest = audit::newest_order(&mut conn).await?;
+    let end = newest.into_iter().fold(OrderSn::generate(), Ord::max).successor();
+    let mut from = String::new();
+    while from < end {
+        let page = AuditPage::read(&mut conn, from, &end).await?;
+        orders::check(&page, &mut findings);
+        money::check(&page, &mut findings);
+        reservations::check(inventory, &page, &mut findings).await?;
+        from = page.until;
+    }
+    drop(conn);
+    audit::remember_result(&mut db.conn().await?, findings.violations.len()).await?;
+    Ok(AuditReport { ok: findings.violations.is_empty(), checked: findings.checked, violations: findings.violations })
+}

@@ -1,0 +1,5 @@
+//! SKUs, sales, stock and shipping fees. Inventory does the work.
+
+mod import;
+pub mod reader;
+pub mod routes;

@@ -1,0 +1,90 @@
+//! Publishes the log to RabbitMQ. The cursor moves on only once the broker has answered for every event.
+
+use std::time::Duration;
+
+use futures::FutureExt;
+use order_domain::events::EventType;
+use order_store::log::{self, Turn};
+use order_store::{Error, Result};
+use orderly_broker::{Link, Outgoing, Route};
+use orderly_runtime::{Pace, Runtime};
+use orders_db::events::{self, BROKER_READER, LoggedEvent};
+use orders_db::parked::{self, Parking};
+
+use crate::app::App;
+use crate::deadlines::Reminder;
+
+/// What a parked event names as its queue.
+pub const EXCHANGE: &str = "events";
+const REJECTED: &str = "a queue that is bound to the exchange rejected it; the other queues have it";
+
+pub async fn run(app: App, runtime: Runtime) -> Result<Pace> {
+    let pay_within = app.rules.pay_within_seconds.into();
+    let link = app.broker.connect(Some(pay_within)).await?;
+    while !runtime.is_stopping() {
+        let turn = log::take_turn(&app.db, BROKER_READER, Duration::ZERO).await?;
+        if let Some(turn) = &turn {
+            publish(&app, &link, turn, pay_within).await?;
+        }
+        if !turn.is_some_and(|turn| turn.is_full) {
+            runtime.rest(Duration::from_millis(50)).await;
+        }
+    }
+    Ok(Pace::Rest)
+}
+
+async fn publish(app: &App, link: &Link, turn: &Turn, pay_within: Duration) -> Result<()> {
+    let (events, unreadable) = events::split(&turn.entries);
+    let (rejected, ()) = tokio::try_join!(publish_events(link, &events), remind(link, &events, pay_within))?;
+    if rejected.is_empty() && unreadable.is_empty() {
+        return turn.finish(&mut app.db.conn().await?).await;
+    }
+    let reasons: Vec<String> = unreadable.iter().map(|it| format!("not an event: {}", it.error)).collect();
+    let mut parking = Vec::new();
+    for (unreadable, reason) in unreadable.iter().zip(&reasons) {
+        parking.push(Parking { queue: EXCHANGE, reason, body: unreadable.text.as_bytes() });
+    }
+    for logged in rejected {
+        parking.push(Parking { queue: EXCHANGE, reason: REJECTED, body: logged.json.as_bytes() });
+    }
+    tracing::error!(count = parking.len(), reason = parking[0].reason, "parked events");
+    let park_and_go_on = app.db.transact(|tx| {
+        let parking = &parking;
+        async move {
+            parked::add(tx, parking).await?;
+            turn.finish(tx).await
+        }
+        .boxed()
+    });
+    park_and_go_on.await
+}
+
+/// Returns the events that were rejected twice. A broker that is going down may reject some too, and the second try
+/// then fails as an outage.
+async fn publish_events<'a>(link: &Link, events: &'a [LoggedEvent<'a>]) -> Result<Vec<&'a LoggedEvent<'a>>> {
+    let rejected = try_events(link, events.iter().collect()).await?;
+    if rejected.is_empty() {
+        return Ok(rejected);
+    }
+    tokio::time::sleep(Duration::from_millis(200)).await;
+    try_events(link, rejected).await
+}
+
+async fn try_events<'a>(link: &Link, events: Vec<&'a LoggedEvent<'a>>) -> Result<Vec<&'a LoggedEvent<'a>>> {
+    let mut messages = Vec::new();
+    for logged in &events {
+        messages.push(Outgoing { to: Route::Event(logged.event.kind.name()), body: logged.json.as_bytes() });
+    }
+    Ok(link.try_publish(&messages).await?.into_iter().map(|index| events[index]).collect())
+}
+
+/// The sweep does not depend on a reminder, so one that is rejected is let go.
+async fn remind(link: &Link, events: &[LoggedEvent<'_>], pay_within: Duration) -> Result<()> {
+    let placed = events.iter().filter(|logged| logged.event.kind == EventType::OrderPlaced);
+    let reminder = Reminder { orders: placed.map(|logged| logged.event.data.order_sn.clone()).collect() };
+    if !reminder.orders.is_empty() {
+        let body = serde_json::to_vec(&reminder).map_err(Error::internal)?;
+        link.try_publish(&[Outgoing { to: Route::Delayed(pay_within), body: &body }]).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Background work. Every replica runs all of it, and each job is safe beside its twins.
+
+use std::time::Duration;
+
+use order_store::{Result, keys, log};
+use orderly_broker::Queue;
+use orderly_runtime::{Pace, Runtime};
+use orders_db::receipts;
+use orders_db::webhooks::deliveries;
+
+use crate::app::App;
+use crate::events::publisher;
+use crate::operations::{gauges, parked};
+use crate::placement::unplaced;
+use crate::stock::safety_pass;
+use crate::{audit, deadlines, webhooks};
+
+struct Jobs<'a> {
+    runtime: &'a Runtime,
+    app: &'a App,
+}
+
+impl Jobs<'_> {
+    fn every<F>(&self, name: &'static str, millis: u64, round: impl Fn(App) -> F + Send + 'static)
+    where
+        F: Future<Output = Result<Pace>> + Send,
+    {
+        let app = self.app.clone();
+        self.runtime.every(name, Duration::from_millis(millis), move || round(app.clone()));
+    }
+}
+
+pub fn start(runtime: &Runtime, app: &App) {
+    let jobs = Jobs { runtime, app };
+    jobs.every("log positions", 50, |app| async move { log::assign_positions(&app.db).await.map(Pace::again_if) });
+    let stop = runtime.clone();
+    jobs.every("relay", 0, move |app| publisher::run(app, stop.clone()));
+    jobs.every("resettle", 250, safety_pass::follow_log);
+    jobs.every("unsettled", 500, safety_pass::retry_failures);
+    jobs.every("webhook queues", 200, webhooks::jobs::fill_queues);
+    let senders = webhooks::jobs::Senders::new(runtime.clone());
+    jobs.every("webhooks", 250, move |app| senders.clone().start_due(app));
+
+    deadlines::failures().absolute(0);
+    jobs.every("deadline sweep", app.rules.sweep_millis, deadlines::sweep);
+    jobs.every("placement sweep", 250, unplaced::check);
+    jobs.every("live updates", 200, |app| async move { app.watchers.poll(&app.db).await });
+    jobs.every("gauges", 5000, gauges::measure);
+    let stop = runtime.clone();
+    jobs.every("audit", 2000, move |app| audit::daily::run_if_due(app, stop.clone()));
+    jobs.every("prune", 600_000, prune);
+
+    let consumer = app.clone();
+    app.broker.consume(runtime, Queue::Deadlines, move |messages| deadlines::on_messages(consumer.clone(), messages));
+    let consumer = app.clone();
+    app.broker.consume(runtime, Queue::Parked, move |messages| parked::store(consumer.clone(), messages));
+}
+
+async fn prune(app: App) -> Result<Pace> {
+    let conn = &mut app.db.conn().await?;
+    keys::prune(conn).await?;
+    log::prune(conn).await?;
+    deliveries::prune(conn).await?;
+    receipts::prune_foreign(conn).await?;
+    Ok(Pace::Rest)
+}

@@ -1,0 +1,31 @@
+//! Gauges of work that is waiting. Every replica reports the same figures.
+
+use order_store::Result;
+use orderly_runtime::Pace;
+use orders_db::pauses;
+use orders_db::reports::backlog;
+
+use crate::app::App;
+
+pub async fn measure(app: App) -> Result<Pace> {
+    let conn = &mut app.db.conn().await?;
+    let backlog = backlog::measure(conn).await?;
+    for (name, value) in [
+        ("orderly_outbox_age_seconds", backlog.unpublished_age),
+        ("orderly_unsettled_age_seconds", backlog.unsettled_age),
+        ("orderly_overdue_deadlines", backlog.overdue_deadlines),
+        ("orderly_failed_refunds", backlog.failed_refunds),
+        ("orderly_stuck_refunds", backlog.stuck_refunds),
+        ("orderly_overpaid_refunds", backlog.overpaid_refunds),
+        ("orderly_parked_messages", backlog.parked_messages),
+        ("orderly_audit_violations", backlog.audit_violations),
+        ("orderly_audit_age_seconds", backlog.audit_age),
+    ] {
+        metrics::gauge!(name).set(value.max(0) as f64);
+    }
+    let pauses = pauses::read(conn).await?;
+    for (work, is_paused) in [("placement", pauses.placement), ("timeouts", pauses.timeouts)] {
+        metrics::gauge!("orderly_pauses", "work" => work).set(u8::from(is_paused));
+    }
+    Ok(Pace::Rest)
+}

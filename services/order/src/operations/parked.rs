@@ -1,0 +1,41 @@
+//! Moving parked messages from the broker to MySQL, and back.
+
+use futures::FutureExt;
+use order_domain::events::PublishedEvent;
+use order_store::{Result, Tx};
+use order_types::{Actor, Refusal};
+use orderly_broker::{Message, Outgoing, Queue, Route};
+use orders_db::parked::{self, Parking};
+
+use crate::app::App;
+use crate::events::publisher::EXCHANGE;
+
+pub async fn store(app: App, messages: Vec<Message>) -> Vec<Result<()>> {
+    app.db.transact_each(&messages, |tx, messages| store_in(tx, messages).boxed()).await
+}
+
+async fn store_in(tx: &mut Tx, messages: &[Message]) -> Result<Vec<Result<()>>> {
+    for message in messages {
+        let queue = message.header("queue").unwrap_or_default();
+        let reason = message.header("reason").unwrap_or_default();
+        parked::add(tx, &[Parking { queue: &queue, reason: &reason, body: message.body() }]).await?;
+    }
+    Ok(vec![Ok(()); messages.len()])
+}
+
+pub async fn replay(app: &App, id: &str, actor: &Actor) -> Result<()> {
+    let (queue, body) = parked::load(&mut app.db.conn().await?, id).await?;
+    let message = Outgoing { to: route_back(&queue, &body)?, body: &body };
+    app.broker.connect(None).await?.publish(&[message]).await?;
+    app.db.transact(|tx| parked::remove(tx, id, "replay_message", actor).boxed()).await
+}
+
+fn route_back(name: &str, body: &[u8]) -> Result<Route<'static>, Refusal> {
+    if name == EXCHANGE {
+        let event = serde_json::from_slice::<PublishedEvent>(body);
+        let event = event.map_err(|error| Refusal::invalid(format!("the message is not an event: {error}")))?;
+        return Ok(Route::Event(event.kind.name()));
+    }
+    let queue = Queue::ALL.into_iter().find(|queue| queue.name() == name);
+    queue.map(Route::Queue).ok_or_else(|| Refusal::invalid("the message does not say which queue it came from"))
+}

@@ -1,0 +1,3 @@
+//! Payments. The payment service does the work.
+
+pub mod routes;

@@ -1,0 +1,208 @@
+//! Placing the orders that arrive together.
+//!
+//! 1. The keys are looked up, and a request that has placed its order before is answered with that.
+//! 2. Inventory prices each cart, takes what it needs, and gives it a number. That is the first commit.
+//! 3. The orders are stored under those numbers. That is the second.
+//!
+//! A number that gets no order is found by [`unplaced`](super::unplaced), so nothing here has to be undone.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use futures::FutureExt;
+use order_domain::{NewOrder, Order, StockTarget};
+use order_places::CheckedAddress;
+use order_store::batch::{Batcher, QueueLimits, or_fail_all};
+use order_store::{Db, Error, Locking, Result, Tx};
+use order_types::{Actor, Code, Keyed, OrderSn, Text, Timestamp};
+use orderly_proto::inventory::{Cart, InventoryClient, Reserve, ReserveBatch, Reserved};
+use orders_db::pauses;
+use orders_db::placements::{self, PlacedKeys, Placing};
+use tokio::sync::oneshot;
+
+use crate::settings::Rules;
+use crate::stock;
+
+const QUEUE: QueueLimits = QueueLimits { requests: 384, bytes: 16 << 20 };
+
+pub struct Request {
+    pub keyed: Keyed,
+    pub cart: Cart,
+    pub address: CheckedAddress,
+    pub note: Option<Text>,
+    pub actor: Actor,
+    /// Closes when the buyer hangs up.
+    pub buyer: oneshot::Sender<()>,
+}
+
+pub enum Placed {
+    Now(Box<Order>),
+    /// By another request with the same key.
+    Earlier(OrderSn),
+}
+
+pub struct Placer(Batcher<Request, Placed>);
+
+struct Steps {
+    db: Db,
+    inventory: InventoryClient,
+    rules: Rules,
+}
+
+/// A request that inventory has reserved for, and its place in the batch.
+struct Holder<'a> {
+    index: usize,
+    request: &'a Request,
+    reserved: Reserved,
+}
+
+enum Stored {
+    Placed(Placed),
+    Abandoned,
+}
+
+impl Placer {
+    pub fn start(db: Db, inventory: InventoryClient, rules: Rules) -> Self {
+        let steps = Arc::new(Steps { db, inventory, rules });
+        Self(Batcher::start("placements", QUEUE, move |requests: Vec<Request>| {
+            let steps = steps.clone();
+            async move { or_fail_all(requests.len(), steps.run(&requests).await) }
+        }))
+    }
+
+    pub fn has_room(&self) -> Result<()> {
+        self.0.has_room()
+    }
+
+    pub async fn place(&self, request: Request) -> Result<Placed> {
+        let heap_bytes = request.cart.heap_bytes();
+        self.0.submit_sized(request, heap_bytes).await
+    }
+}
+
+fn unavailable(why: &str) -> Error {
+    Code::Unavailable.because(why).into()
+}
+
+impl Steps {
+    async fn run(&self, requests: &[Request]) -> Result<Vec<Result<Placed>>> {
+        let mut answers = self.answer_repeats(requests).await?;
+        let new: Vec<usize> = (0..requests.len()).filter(|&index| answers[index].is_none()).collect();
+        let mut holders = Vec::new();
+        for (&index, outcome) in new.iter().zip(self.reserve(requests, &new).await) {
+            let request = &requests[index];
+            match outcome {
+                // From here on, a retry finds the reservation. One that was sent earlier may have been refused, and
+                // its buyer must not get an order after all.
+                Ok(_) if request.buyer.is_closed() => answers[index] = Some(Err(unavailable("the buyer hung up"))),
+                Ok(reserved) => holders.push(Holder { index, request, reserved }),
+                Err(error) => answers[index] = Some(Err(error)),
+            }
+        }
+        for (holder, outcome) in holders.iter().zip(self.store(&holders).await) {
+            answers[holder.index] = Some(outcome);
+        }
+        Ok(answers.into_iter().map(|answer| answer.expect("an answer for each request")).collect())
+    }
+
+    /// `None` for each request that is to go on to inventory.
+    async fn answer_repeats(&self, requests: &[Request]) -> Result<Vec<Option<Result<Placed>>>> {
+        let conn = &mut self.db.conn().await?;
+        let is_paused = pauses::read(conn).await?.placement;
+        let keyed: Vec<_> = requests.iter().map(|request| &request.keyed).collect();
+        let keys = PlacedKeys::load(conn, &keyed).await?;
+        let answer = |request: &Request| match keys.earlier_order(&request.keyed) {
+            Ok(Some(sn)) => Some(Ok(Placed::Earlier(sn.clone()))),
+            Err(error) => Some(Err(error)),
+            Ok(None) if is_paused => Some(Err(unavailable("the shop has paused new orders"))),
+            Ok(None) if request.buyer.is_closed() => Some(Err(unavailable("the buyer hung up"))),
+            Ok(None) => None,
+        };
+        Ok(requests.iter().map(answer).collect())
+    }
+
+    async fn reserve(&self, requests: &[Request], indexes: &[usize]) -> Vec<Result<Reserved>> {
+        let Some(&first) = indexes.first() else { return Vec::new() };
+        let item =
+            |&index: &usize| Reserve { key: requests[index].keyed.key.clone(), cart: requests[index].cart.clone() };
+        let batch = ReserveBatch { items: indexes.iter().map(item).collect() };
+        let answers = self.inventory.reserve(&batch, &requests[first].actor).await;
+        or_fail_all(indexes.len(), answers.map(|answers| answers.items.into_iter().map(Into::into).collect()))
+    }
+
+    async fn store(&self, holders: &[Holder<'_>]) -> Vec<Result<Placed>> {
+        let has_tried = AtomicBool::new(false);
+        let work = self.db.transact_each(holders, |tx, holders| {
+            let is_retry = has_tried.swap(true, Ordering::Relaxed);
+            self.store_in(tx, holders, is_retry).boxed()
+        });
+        let mut answers = Vec::new();
+        let mut abandoned = Vec::new();
+        for (holder, outcome) in holders.iter().zip(work.await) {
+            answers.push(match outcome {
+                Ok(Stored::Placed(placed)) => Ok(placed),
+                Ok(Stored::Abandoned) => {
+                    let member_id = holder.request.cart.member_id.clone();
+                    abandoned.push(StockTarget::abandoned(holder.reserved.order_sn.clone(), member_id));
+                    Err(unavailable("this attempt took too long and was abandoned"))
+                }
+                Err(error) => Err(error),
+            });
+        }
+        // Until it is released, a retry would get the same dead number.
+        stock::send_briefly(&self.inventory, abandoned, &Actor::system()).await;
+        answers
+    }
+
+    /// The first try assumes that no twin has stored its order and no number is abandoned. If that is wrong it loses
+    /// a race, and the next try looks them up.
+    async fn store_in(&self, tx: &mut Tx, holders: &[Holder<'_>], is_retry: bool) -> Result<Vec<Result<Stored>>> {
+        let suspects = if is_retry { holders } else { &[] };
+        let keyed: Vec<_> = suspects.iter().map(|holder| &holder.request.keyed).collect();
+        let mut keys = PlacedKeys::load(tx, &keyed).await?;
+        let sns: Vec<_> = suspects.iter().map(|holder| &holder.reserved.order_sn).collect();
+        let abandoned = placements::find_abandoned(tx, &sns, Locking::None).await?;
+
+        let mut new = Vec::new();
+        let mut answers = Vec::new();
+        for holder in holders {
+            let sn = &holder.reserved.order_sn;
+            answers.push(match keys.earlier_order(&holder.request.keyed) {
+                Ok(Some(earlier)) => Some(Ok(Stored::Placed(Placed::Earlier(earlier.clone())))),
+                Err(error) => Some(Err(error)),
+                Ok(None) if abandoned.contains(sn) => Some(Ok(Stored::Abandoned)),
+                Ok(None) => {
+                    keys.add(&holder.request.keyed, sn);
+                    new.push(self.placing(holder, tx.now()));
+                    None
+                }
+            });
+        }
+        let mut orders = placements::create(tx, new).await?;
+        let mut just_placed = |holder: &Holder<'_>| {
+            let order = orders.remove(&holder.reserved.order_sn).expect("an order for each new number");
+            Ok(Stored::Placed(Placed::Now(Box::new(order))))
+        };
+        Ok(answers
+            .into_iter()
+            .zip(holders)
+            .map(|(answer, holder)| answer.unwrap_or_else(|| just_placed(holder)))
+            .collect())
+    }
+
+    fn placing<'a>(&self, holder: &Holder<'a>, now: Timestamp) -> Placing<'a> {
+        let Request { keyed, cart, address, note, actor, .. } = holder.request;
+        let Reserved { order_sn, quote, coupon } = holder.reserved.clone();
+        let new = NewOrder {
+            sn: order_sn,
+            member_id: cart.member_id.clone(),
+            quote,
+            currency: self.rules.currency.clone(),
+            coupon,
+            address: address.address().clone(),
+            note: note.clone(),
+            usual_pay_within: self.rules.pay_within_seconds.into(),
+        };
+        Placing { order: Order::new(new, now), keyed, phone_key: address.phone_key(), actor }
+    }
+}

@@ -1,0 +1,3 @@
+//! Coupons and points. Inventory does the work.
+
+pub mod routes;

@@ -1,0 +1,4 @@
+//! Refunds.
+
+pub mod routes;
+mod views;

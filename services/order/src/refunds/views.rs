@@ -1,0 +1,34 @@
+//! What the API shows of a refund.
+
+use order_domain::{LineUnits, Order, Refund};
+use order_types::{Principal, RefundId, Refusal};
+use orderly_api::refunds::RefundView;
+
+pub fn refund(refund: Refund, viewer: &Principal) -> RefundView {
+    let for_staff = |text: Option<String>| text.filter(|_| viewer.is_staff());
+    RefundView {
+        overpaid: refund.overpaid(),
+        id: refund.id,
+        order_sn: refund.order_sn,
+        payment_id: refund.payment_id,
+        channel: refund.channel,
+        amount: refund.amount,
+        currency: refund.currency,
+        status: refund.status,
+        reason: refund.reason,
+        lines: LineUnits::by_sku(&refund.lines),
+        restock: refund.restock,
+        failure: for_staff(refund.failure),
+        provider_id: for_staff(refund.provider_id),
+        offline_reference: for_staff(refund.offline_reference),
+        actor: for_staff(Some(refund.actor)),
+        created_at: refund.created_at,
+        refunded_at: refund.refunded_at,
+        needs_review: refund.needs_review && viewer.is_staff(),
+    }
+}
+
+pub fn refund_in(order: &Order, id: &RefundId, viewer: &Principal) -> Result<RefundView, Refusal> {
+    let found = order.ledger.refund(id).ok_or_else(|| Refusal::not_found("refund", id))?;
+    Ok(refund(found.clone(), viewer))
+}

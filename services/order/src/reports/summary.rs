@@ -1,0 +1,45 @@
+//! The shop's days in figures, and what is waiting for a person.
+
+use std::collections::BTreeMap;
+
+use order_fsm::Status;
+use order_fsm::order::OrderStatus;
+use order_store::{Conn, Result};
+use order_types::{Day, Refusal, Timestamp};
+use orderly_api::reports::{DayFigures, Days, Summary};
+use orders_db::reports::{backlog, days};
+
+use crate::settings::Rules;
+
+pub async fn read(conn: &mut Conn, rules: &Rules, range: Days) -> Result<Summary> {
+    let zone = &rules.time_zone;
+    let now = Timestamp::now();
+    let to = range.to.unwrap_or(Day(now.utc().with_timezone(zone).date_naive()).plus(1));
+    let from = range.from.unwrap_or(to.plus(-30));
+    let length = (to.0 - from.0).num_days();
+    if !(1..=366).contains(&length) {
+        return Err(Refusal::invalid("to: must be 1 to 366 days after `from`; it is itself excluded").into());
+    }
+    let mut orders_by_status: BTreeMap<String, i64> =
+        OrderStatus::ALL.iter().map(|status| (status.name().into(), 0)).collect();
+    let mut figures = Vec::new();
+    for date in (0..length).map(|offset| from.plus(offset)) {
+        let day = date.start_in(zone)..date.plus(1).start_in(zone);
+        let mut orders = 0;
+        for (status, count) in days::orders_placed(conn, &day).await? {
+            *orders_by_status.entry(status.name().into()).or_default() += count;
+            orders += count;
+        }
+        let takings = days::takings(conn, &day, &rules.currency).await?;
+        let refunds = days::refunds(conn, &day, &rules.currency).await?;
+        figures.push(DayFigures { date, orders, takings, refunds });
+    }
+    let attention = backlog::attention(conn, now - rules.ship_within_seconds.into()).await?;
+    Ok(Summary {
+        currency: rules.currency.clone(),
+        time_zone: zone.name().into(),
+        orders_by_status,
+        days: figures,
+        attention,
+    })
+}

@@ -1,0 +1,4 @@
+//! Returns.
+
+pub mod routes;
+mod views;

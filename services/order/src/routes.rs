@@ -1,0 +1,26 @@
+//! The whole REST API.
+
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::app::App;
+use crate::{
+    catalogue, events, operations, orders, payments, placement, promotions, refunds, reports, returns, shipments, shop,
+    webhooks,
+};
+
+pub fn all() -> OpenApiRouter<App> {
+    placement::routes::router()
+        .merge(orders::routes::router())
+        .merge(orders::admin_routes::router())
+        .merge(payments::routes::router())
+        .merge(shipments::routes::router())
+        .merge(refunds::routes::router())
+        .merge(returns::routes::router())
+        .merge(catalogue::routes::router())
+        .merge(promotions::routes::router())
+        .merge(reports::routes::router())
+        .merge(events::routes::router())
+        .merge(webhooks::routes::router())
+        .merge(shop::routes::router())
+        .merge(operations::routes::router())
+}

@@ -1,0 +1,4 @@
+//! Packing and shipping orders.
+
+mod import;
+pub mod routes;

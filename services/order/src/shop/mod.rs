@@ -1,0 +1,4 @@
+//! The shop's own terms.
+
+pub mod currency;
+pub mod routes;

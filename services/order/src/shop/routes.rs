@@ -1,0 +1,27 @@
+//! What a front end needs to know before it draws anything.
+
+use orderly_api::members::Me;
+use orderly_api::shop::ShopFacts;
+
+use crate::http::prelude::*;
+use crate::http::{Visitor, roles};
+
+router![describe_shop, describe_me];
+
+/// Read the shop's currency and time zone
+#[utoipa::path(get, path = "/v1/shop", tag = "Catalogue", security(()), responses((status = 200, body = ShopFacts)))]
+async fn describe_shop(app: State<App>) -> Json<ShopFacts> {
+    Json(ShopFacts {
+        currency: app.rules.currency.clone(),
+        exponent: app.rules.currency.decimals(),
+        time_zone: app.rules.time_zone.name().into(),
+        return_within_seconds: app.rules.return_within_seconds.get(),
+    })
+}
+
+/// Read who my token says I am
+#[utoipa::path(get, path = "/v1/me", tag = "Points", responses((status = 200, body = Me)))]
+async fn describe_me(Visitor(member_id, roles): Visitor) -> Json<Me> {
+    let calls = roles::calls(&roles).into_iter().map(String::from).collect();
+    Json(Me { member_id, roles, calls })
+}

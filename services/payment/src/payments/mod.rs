@@ -1,0 +1,6 @@
+//! Collecting an order's money.
+
+pub mod news;
+mod open;
+pub mod poller;
+pub mod start;

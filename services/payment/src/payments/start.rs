@@ -1,0 +1,151 @@
+//! Starting payments. One is stored, with its key, before its channel hears of it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use order_domain::{Order, Payment, PaymentOptions};
+use order_fsm::payment::PaymentStatus;
+use order_store::batch::{Batcher, QueueLimits};
+use order_store::keys::Keys;
+use order_store::{Db, Error, Locking, Result, Tx};
+use order_types::{Actor, Code, OrderSn, PaymentId, Refusal, Timestamp};
+use orderly_api::payments::{PaymentRequest, PaymentView};
+use orderly_proto::payment::StartPayment;
+use orders_db::orders::{self, Orders};
+use orders_db::payments;
+
+use super::{open, poller};
+use crate::channels::Channel;
+
+/// Providers want some time to pay in, even if the order has less.
+const WINDOW_MIN: Duration = Duration::from_secs(120);
+
+/// Each must be watched and closed at its provider, so one order cannot be allowed any number.
+const PAYMENTS_MAX: i64 = 50;
+
+const QUEUE: QueueLimits = QueueLimits { requests: 2048, bytes: 16 << 20 };
+
+type Request = (Arc<dyn Channel>, StartPayment);
+
+pub struct Starter {
+    db: Db,
+    batcher: Batcher<Request, Payment>,
+}
+
+impl Starter {
+    pub fn start(db: Db) -> Self {
+        let writer = db.clone();
+        let batcher = Batcher::start("payments", QUEUE, move |requests: Vec<Request>| {
+            let db = writer.clone();
+            async move { db.transact_each(&requests, |tx, requests| store(tx, requests).boxed()).await }
+        });
+        Self { db, batcher }
+    }
+
+    pub async fn start_payment(
+        &self,
+        channel: Arc<dyn Channel>,
+        start: StartPayment,
+        actor: &Actor,
+    ) -> Result<PaymentView> {
+        let keyed = start.keyed.clone();
+        let texts = [&start.request.scene, &start.request.return_url, &start.request.openid];
+        let heap_bytes = texts.into_iter().flatten().map(|text| text.as_str().len()).sum();
+        let payment = self.batcher.submit_sized((channel.clone(), start), heap_bytes).await?;
+        open::with_checkout(&self.db, channel.as_ref(), payment, &keyed, actor).await
+    }
+}
+
+/// What decides a batch of requests.
+struct Known {
+    orders: Orders,
+    keys: Keys,
+    /// Those that the keys name.
+    payments: HashMap<PaymentId, Payment>,
+    payment_counts: HashMap<OrderSn, i64>,
+    new_ids: Vec<PaymentId>,
+}
+
+async fn store(tx: &mut Tx, requests: &[Request]) -> Result<Vec<Result<Payment>>> {
+    let mut known = Known::load(tx, requests).await?;
+    let answers = requests.iter().map(|(channel, start)| known.start(channel.as_ref(), start, tx.now())).collect();
+    let new: Vec<_> = known.new_ids.iter().map(|id| &known.payments[id]).collect();
+    payments::create(tx, &new).await?;
+    known.keys.save(tx).await?;
+    Ok(answers)
+}
+
+impl Known {
+    async fn load(tx: &mut Tx, requests: &[Request]) -> Result<Self> {
+        // The shared lock makes a close wait, so that it sees these payments and has them closed too.
+        let sns: Vec<_> = requests.iter().map(|(_, start)| &start.order_sn).collect();
+        let orders = orders::load_all(tx, &sns, Locking::Share).await?;
+        let keyed: Vec<_> = requests.iter().map(|(_, start)| &start.keyed).collect();
+        let keys = Keys::load(tx, &keyed).await?;
+        let resources = keyed.iter().filter_map(|keyed| keys.earlier_resource(keyed).ok().flatten());
+        let earlier: Vec<PaymentId> = resources.filter_map(|id| id.parse().ok()).collect();
+        let payments = payments::load_all(tx, &Vec::from_iter(&earlier), Locking::None).await?;
+        let payment_counts = payments::count_by_order(tx, &sns).await?;
+        Ok(Self { orders, keys, payments, payment_counts, new_ids: Vec::new() })
+    }
+
+    fn start(&mut self, channel: &dyn Channel, start: &StartPayment, now: Timestamp) -> Result<Payment> {
+        let StartPayment { keyed, order_sn, request } = start;
+        if let Some(earlier) = self.keys.earlier_resource(keyed)? {
+            let payment = earlier.parse().ok().and_then(|id| self.payments.get(&id));
+            return payment.cloned().ok_or_else(|| Error::internal("a key names no payment"));
+        }
+        let order = self.orders.get(order_sn).filter(|order| order.member_id == keyed.caller);
+        let payment = draft(channel, order.ok_or_else(|| Refusal::not_found("order", order_sn))?, request, now)?;
+        let count = self.payment_counts.entry(order_sn.clone()).or_default();
+        if *count >= PAYMENTS_MAX {
+            return Err(Code::IllegalTransition
+                .because(format!("an order is limited to {PAYMENTS_MAX} payments"))
+                .into());
+        }
+        *count += 1;
+        self.keys.add(keyed, payment.id.as_str());
+        self.new_ids.push(payment.id.clone());
+        self.payments.insert(payment.id.clone(), payment.clone());
+        Ok(payment)
+    }
+}
+
+fn draft(channel: &dyn Channel, order: &Order, request: &PaymentRequest, now: Timestamp) -> Result<Payment> {
+    order.check_can_start_payment()?;
+    let PaymentRequest { scene, return_url, openid, .. } = request.clone();
+    let scenes = channel.scenes();
+    if let Some(scene) = scene.as_ref().filter(|scene| !scenes.is_empty() && !scenes.contains(&scene.as_str())) {
+        return Err(Refusal::invalid(format!("scene: `{scene}` is not one of {}", scenes.join(", "))).into());
+    }
+    let is_web = |text: &str| url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    if return_url.as_ref().is_some_and(|text| !is_web(text.as_str())) {
+        return Err(Refusal::invalid("return_url: expected an absolute http or https URL").into());
+    }
+    let mut payment = Payment {
+        id: PaymentId::generate(),
+        order_sn: order.sn.clone(),
+        member_id: order.member_id.clone(),
+        status: PaymentStatus::Pending,
+        version: 0,
+        channel: channel.name().into(),
+        amount: order.amounts.payable,
+        currency: order.currency.clone(),
+        options: PaymentOptions {
+            scene: scene.map(String::from),
+            return_url: return_url.map(String::from),
+            openid: openid.map(String::from),
+        },
+        checkout: None,
+        provider_id: None,
+        transaction_id: None,
+        expires_at: order.pay_by.max(now + WINDOW_MIN),
+        poll_at: Some(now + poller::pause_after(0)),
+        polls: 0,
+        created_at: now,
+    };
+    payment.checkout = channel.prepare(&payment)?;
+    Ok(payment)
+}

@@ -1,0 +1,4 @@
+//! Getting refunds paid by their providers.
+
+pub mod recorder;
+pub mod worker;
