@@ -7,6 +7,8 @@
 //!   still be readable.
 
 pub mod catalogue;
+#[cfg(feature = "client")]
+pub mod client;
 pub mod events;
 pub mod files;
 pub mod members;

@@ -1,0 +1,82 @@
+//! Calls about SKUs, sales, stock and the shipping table.
+
+use order_types::{IdempotencyKey, Page, Paging, Sku};
+use reqwest::Method;
+
+use super::{Call, Client};
+use crate::catalogue::{
+    Adjustment, AdjustmentView, Listing, NewSku, SaleTerms, SavedShippingTable, ShelfCount, ShippingTable, SkuChanges,
+    SkuTerms, SkuView, Stocktake,
+};
+
+impl Client {
+    /// List what is on sale.
+    pub fn list_skus(&self, paging: &Paging) -> Call<Page<Listing>> {
+        self.call(Method::GET, &["v1", "skus"]).query(paging)
+    }
+
+    /// Read a SKU that is on sale.
+    pub fn get_sku(&self, sku: &Sku) -> Call<Listing> {
+        self.call(Method::GET, &["v1", "skus", sku.as_str()])
+    }
+
+    /// List SKUs with their stock.
+    pub fn search_skus(&self, paging: &Paging) -> Call<Page<SkuView>> {
+        self.call(Method::GET, &["v1", "admin", "skus"]).query(paging)
+    }
+
+    /// Read a SKU with its stock.
+    pub fn inspect_sku(&self, sku: &Sku) -> Call<SkuView> {
+        self.call(Method::GET, &["v1", "admin", "skus", sku.as_str()])
+    }
+
+    /// Create a SKU, unless it exists.
+    pub fn create_sku(&self, request: &NewSku) -> Call<SkuView> {
+        self.call(Method::POST, &["v1", "admin", "skus"]).json(request)
+    }
+
+    /// Create a SKU or replace its terms, without touching its stock.
+    pub fn put_sku(&self, sku: &Sku, terms: &SkuTerms) -> Call<SkuView> {
+        self.call(Method::PUT, &["v1", "admin", "skus", sku.as_str()]).json(terms)
+    }
+
+    /// Change some of a SKU's terms.
+    pub fn patch_sku(&self, sku: &Sku, changes: &SkuChanges) -> Call<SkuView> {
+        self.call(Method::PATCH, &["v1", "admin", "skus", sku.as_str()]).json(changes)
+    }
+
+    /// Set or edit a SKU's flash sale.
+    pub fn put_sale(&self, sku: &Sku, terms: &SaleTerms) -> Call<SkuView> {
+        self.call(Method::PUT, &["v1", "admin", "skus", sku.as_str(), "sale"]).json(terms)
+    }
+
+    /// Remove a SKU's flash sale.
+    pub fn remove_sale(&self, sku: &Sku) -> Call<SkuView> {
+        self.call(Method::DELETE, &["v1", "admin", "skus", sku.as_str(), "sale"])
+    }
+
+    /// Add or remove available units.
+    pub fn adjust_stock(&self, sku: &Sku, key: &IdempotencyKey, adjustment: &Adjustment) -> Call<SkuView> {
+        self.call(Method::POST, &["v1", "admin", "skus", sku.as_str(), "adjustments"]).key(Some(key)).json(adjustment)
+    }
+
+    /// Read a SKU's ledger of adjustments.
+    pub fn list_adjustments(&self, sku: &Sku, paging: &Paging) -> Call<Page<AdjustmentView>> {
+        self.call(Method::GET, &["v1", "admin", "skus", sku.as_str(), "adjustments"]).query(paging)
+    }
+
+    /// Set the stock from a count of the shelf.
+    pub fn take_stock(&self, sku: &Sku, key: &IdempotencyKey, count: &ShelfCount) -> Call<Stocktake> {
+        self.call(Method::POST, &["v1", "admin", "skus", sku.as_str(), "stocktakes"]).key(Some(key)).json(count)
+    }
+
+    /// Read the shipping table.
+    pub fn get_shipping_rates(&self) -> Call<ShippingTable> {
+        self.call(Method::GET, &["v1", "admin", "shipping-rates"])
+    }
+
+    /// Replace the shipping table.
+    pub fn put_shipping_rates(&self, table: &ShippingTable) -> Call<SavedShippingTable> {
+        self.call(Method::PUT, &["v1", "admin", "shipping-rates"]).json(table)
+    }
+}

@@ -1,0 +1,38 @@
+//! Calls that import and export CSV files.
+
+use reqwest::{Body, Method};
+
+use super::{Call, Client, Unparsed};
+use crate::catalogue::Imported;
+use crate::files::ImportOptions;
+use crate::orders::OrderFilter;
+use crate::reports::Period;
+use crate::shipments::Shipped;
+
+impl Client {
+    /// Create and reprice SKUs from a CSV file.
+    pub fn import_skus(&self, options: &ImportOptions, file: impl Into<Body>) -> Call<Imported> {
+        self.call(Method::POST, &["v1", "admin", "imports", "skus"])
+            .query(options)
+            .header("content-type", "text/csv")
+            .body(file)
+    }
+
+    /// Ship orders from a CSV file.
+    pub fn import_shipments(&self, options: &ImportOptions, file: impl Into<Body>) -> Call<Shipped> {
+        self.call(Method::POST, &["v1", "admin", "imports", "shipments"])
+            .query(options)
+            .header("content-type", "text/csv")
+            .body(file)
+    }
+
+    /// Export orders, a row for each line.
+    pub fn export_orders(&self, filter: &OrderFilter) -> Call<Unparsed> {
+        self.call(Method::GET, &["v1", "admin", "exports", "orders"]).query(filter)
+    }
+
+    /// Export receipts and refunds, by the time the money moved.
+    pub fn export_transactions(&self, period: &Period) -> Call<Unparsed> {
+        self.call(Method::GET, &["v1", "admin", "exports", "transactions"]).query(period)
+    }
+}

@@ -1,0 +1,39 @@
+//! Calls about payments.
+
+use order_types::{IdempotencyKey, OrderSn, Page, Paging};
+use reqwest::{Body, Method};
+
+use super::{Call, Client, Unparsed};
+use crate::payments::{ChannelView, PaymentRequest, PaymentView, Reconcile, Reconciliation};
+
+impl Client {
+    /// List the payment channels that are on.
+    pub fn list_channels(&self) -> Call<Page<ChannelView>> {
+        self.call(Method::GET, &["v1", "channels"])
+    }
+
+    /// Start paying for my order.
+    pub fn start_payment(&self, sn: &OrderSn, key: &IdempotencyKey, request: &PaymentRequest) -> Call<PaymentView> {
+        self.call(Method::POST, &["v1", "orders", sn.as_str(), "payments"]).key(Some(key)).json(request)
+    }
+
+    /// List my order's payments.
+    pub fn list_payments(&self, sn: &OrderSn, paging: &Paging) -> Call<Page<PaymentView>> {
+        self.call(Method::GET, &["v1", "orders", sn.as_str(), "payments"]).query(paging)
+    }
+
+    /// List an order's payments.
+    pub fn inspect_payments(&self, sn: &OrderSn, paging: &Paging) -> Call<Page<PaymentView>> {
+        self.call(Method::GET, &["v1", "admin", "orders", sn.as_str(), "payments"]).query(paging)
+    }
+
+    /// Receive a provider's signed notice.
+    pub fn callback(&self, channel: &str, notice: impl Into<Body>) -> Call<Unparsed> {
+        self.call(Method::POST, &["v1", "callbacks", channel]).body(notice)
+    }
+
+    /// Compare one of a provider's days with our records, and record missed payments.
+    pub fn reconcile(&self, request: &Reconcile) -> Call<Reconciliation> {
+        self.call(Method::POST, &["v1", "admin", "reconciliations"]).json(request)
+    }
+}
