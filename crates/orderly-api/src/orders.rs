@@ -60,6 +60,17 @@ pub struct OrderView {
     pub updated_at: Timestamp,
 }
 
+impl OrderView {
+    pub fn allows(&self, event: OrderEvent) -> bool {
+        self.allowed_events.contains(&event)
+    }
+
+    /// Whether the order still waits to be paid or shipped.
+    pub fn is_unshipped(&self) -> bool {
+        self.allows(OrderEvent::Pay) || self.allows(OrderEvent::Ship)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Line)]
 pub struct LineView {
