@@ -5,12 +5,12 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use orderly_api::client::Client;
+use orderly_api::shop::ShopFacts;
 use orderly_runtime::{Runtime, Secret, StrongSecret};
 use secrecy::ExposeSecret;
 use standardwebhooks::Webhook;
 use url::Url;
-
-use crate::answers::Shop;
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -55,19 +55,21 @@ fn origin(text: &str) -> Result<String, &'static str> {
 pub struct App {
     pub settings: Settings,
     pub runtime: Runtime,
-    pub client: reqwest::Client,
+    /// Calls the gateway as a guest.
+    pub api: Client,
     pub sandbox: Option<Webhook>,
-    shop: Mutex<Option<(Instant, Shop)>>,
+    shop: Mutex<Option<(Instant, ShopFacts)>>,
 }
 
 impl App {
     pub fn new(runtime: Runtime, settings: Settings) -> anyhow::Result<Self> {
-        let mut client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        let mut http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
         if settings.gateway_url.scheme() == "http" {
             // A small image may have no certificates to load.
-            client = client.tls_certs_only([]);
+            http = http.tls_certs_only([]);
         }
-        let client = client.connect_timeout(Duration::from_secs(5)).build()?;
+        let http = http.connect_timeout(Duration::from_secs(5)).timeout(Duration::from_secs(30)).build()?;
+        let api = Client::new(http, settings.gateway_url.clone());
         let signer = |secret: &Secret| {
             Webhook::new(secret.expose_secret()).ok().context("ORDERLY_SANDBOX_SECRET must be whsec_ and base64")
         };
@@ -75,7 +77,7 @@ impl App {
         if !settings.demo_identities.is_empty() {
             tracing::warn!("demo identities are on: any visitor can sign in as them");
         }
-        Ok(Self { settings, runtime, client, sandbox, shop: Mutex::default() })
+        Ok(Self { settings, runtime, api, sandbox, shop: Mutex::default() })
     }
 
     pub fn is_secure(&self) -> bool {
@@ -88,12 +90,12 @@ impl App {
     }
 
     /// The shop's facts, if the gateway gave them within the last minute.
-    pub fn recent_shop(&self) -> Option<Shop> {
+    pub fn recent_shop(&self) -> Option<ShopFacts> {
         let known = self.shop.lock().expect("no panic under this lock");
         known.as_ref().filter(|(at, _)| at.elapsed() < Duration::from_secs(60)).map(|(_, shop)| shop.clone())
     }
 
-    pub fn remember_shop(&self, shop: Shop) {
+    pub fn remember_shop(&self, shop: ShopFacts) {
         *self.shop.lock().expect("no panic under this lock") = Some((Instant::now(), shop));
     }
 }

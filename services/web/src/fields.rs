@@ -3,16 +3,24 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use order_fsm::Status;
 use order_types::normalize::plain;
-use order_types::{Address, Label, Refusal, Units};
+use order_types::{Address, Code, Count, IdempotencyKey, Label, Refusal, Shipment, Units};
+use orderly_api::orders::AddressChange;
 
 use crate::failure::{Failure, Result};
 
 #[derive(Clone, Default)]
 pub struct Fields(pub Vec<(String, String)>);
 
-fn invalid(name: &str, why: impl Display) -> Failure {
+/// Names the field as the gateway would, so that a mistake is worded the same wherever it is found.
+pub fn invalid(name: &str, why: impl Display) -> Failure {
     Refusal::invalid(why.to_string()).in_field(name).into()
+}
+
+/// Reads an id from a path or a form. What cannot be an id is simply not found.
+pub fn parse_id<T: FromStr<Err = Refusal>>(text: &str) -> Result<T> {
+    text.parse::<T>().map_err(|rule| Failure::from(Code::NotFound.because(format!("nothing has this id: {rule}"))))
 }
 
 impl Fields {
@@ -50,13 +58,45 @@ impl Fields {
         self.filled(name).map(|_| self.required(name)).transpose()
     }
 
+    /// Text with a rule, such as a `Label`. Unlike a number, it keeps its full-width characters.
+    pub fn required_text<T: FromStr<Err = Refusal>>(&self, name: &str) -> Result<T> {
+        self.text(name).parse::<T>().map_err(|why| invalid(name, why))
+    }
+
+    pub fn optional_text<T: FromStr<Err = Refusal>>(&self, name: &str) -> Result<Option<T>> {
+        self.filled(name).map(|_| self.required_text(name)).transpose()
+    }
+
+    /// The id of the row that the form acts on.
+    pub fn row_id<T: FromStr<Err = Refusal>>(&self) -> Result<T> {
+        parse_id(self.text("id"))
+    }
+
+    /// The key that was minted into the form.
+    pub fn key(&self) -> Result<IdempotencyKey> {
+        self.required_text("key")
+    }
+
+    pub fn optional_key(&self) -> Result<Option<IdempotencyKey>> {
+        self.optional_text("key")
+    }
+
+    /// The status that a list is filtered by.
+    pub fn status<S: Status>(&self) -> Result<Option<S>> {
+        let Some(name) = self.filled("status") else { return Ok(None) };
+        match S::ALL.iter().find(|status| status.name() == name) {
+            Some(status) => Ok(Some(*status)),
+            None => Err(invalid("status", format!("unknown {} status `{name}`", S::SUBJECT))),
+        }
+    }
+
     /// Words with commas between, or nothing if the field is blank.
     pub fn list(&self, name: &str) -> Option<Vec<&str>> {
         Some(self.filled(name)?.split([',', '，']).map(str::trim).filter(|word| !word.is_empty()).collect())
     }
 
     pub fn address(&self) -> Result<Address> {
-        let required = |name| self.text(name).parse::<Label>().map(String::from).map_err(|why| invalid(name, why));
+        let required = |name| self.required_text::<Label>(name).map(String::from);
         let optional = |name| self.filled(name).map(String::from);
         Ok(Address {
             name: required("name")?,
@@ -67,6 +107,27 @@ impl Fields {
             region: optional("region"),
             postal_code: optional("postal_code"),
             country: required("country")?,
+        })
+    }
+
+    pub fn address_change(&self, expected_version: Option<Count>) -> Result<AddressChange> {
+        Ok(AddressChange {
+            name: self.required_text("name")?,
+            phone: self.required_text("phone")?,
+            line1: self.required_text("line1")?,
+            line2: self.optional_text("line2")?,
+            city: self.required_text("city")?,
+            region: self.optional_text("region")?,
+            postal_code: self.optional_text("postal_code")?,
+            country: self.required_text::<Label>("country")?.into(),
+            expected_version,
+        })
+    }
+
+    pub fn shipment(&self) -> Result<Shipment> {
+        Ok(Shipment {
+            carrier: self.required_text("carrier")?,
+            tracking_number: self.required_text("tracking_number")?,
         })
     }
 

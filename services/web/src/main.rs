@@ -1,6 +1,5 @@
 //! The storefront and the operator console. It keeps no data, and knows only what the REST gateway tells it.
 
-mod answers;
 mod app;
 mod assets;
 mod console;
@@ -21,12 +20,11 @@ mod prelude {
     pub use axum::extract::Path;
     pub use maud::{Markup, html};
     pub use order_fsm::Status;
-    pub use order_types::{Code, Money, Timestamp};
-    pub use serde::Deserialize;
-    pub use serde_json::json;
+    // Here a `Page` is a web page, so a page of a list is a `List`.
+    pub use order_types::{Code, Money, Page as List, Timestamp};
 
-    pub use crate::answers::*;
     pub use crate::failure::{Failure, Page, Result};
+    pub(crate) use crate::gateway;
     pub use crate::locale::money;
     pub use crate::ui::parts::*;
     pub use crate::ui::words::Named;

@@ -8,7 +8,8 @@ use crate::prelude::*;
 use crate::visit::see;
 
 pub async fn show(v: Visit) -> Response {
-    let (title, next) = (v.t("Sign in", "登录"), local(v.query.text("next")));
+    let title = v.t("Sign in", "登录");
+    let next = local(v.query.text("next"));
     let site = v.app.settings.sign_in_url.clone().map(|mut url| {
         url.query_pairs_mut().append_pair("next", next);
         url
@@ -50,7 +51,7 @@ async fn begin(mut v: Visit, token: String) -> Page {
         return Err(Code::Unauthenticated.into());
     }
     v.token = Some(token.clone());
-    let me: Me = v.get(&["me"]).read().await?;
+    let me = gateway::read(v.api().describe_me()).await?;
     let next = match local(v.form.text("next")) {
         "/" if !me.roles.is_empty() => "/admin",
         next => next,

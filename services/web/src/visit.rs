@@ -8,14 +8,15 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::Markup;
 use order_types::Code;
+use orderly_api::members::{Me, Role};
+use orderly_api::shop::ShopFacts;
 
-use crate::answers::{Me, Shop};
 use crate::app::App;
 use crate::cookies::Cookie;
 use crate::failure::{Failure, Result};
 use crate::fields::Fields;
-use crate::guard;
 use crate::locale::Language;
+use crate::{gateway, guard};
 
 #[derive(Clone)]
 pub struct Visit {
@@ -29,7 +30,7 @@ pub struct Visit {
     pub language: Language,
     pub token: Option<String>,
     pub me: Option<Me>,
-    pub shop: Shop,
+    pub shop: ShopFacts,
     pub status: StatusCode,
     /// Shown above the page.
     pub alert: Option<Markup>,
@@ -49,7 +50,7 @@ impl Visit {
             language: Language::English,
             token: None,
             me: None,
-            shop: Shop { currency, exponent: 0, time_zone: "UTC".into(), return_within_seconds: 0 },
+            shop: ShopFacts { currency, exponent: 0, time_zone: "UTC".into(), return_within_seconds: 0 },
             status: StatusCode::OK,
             alert: None,
         };
@@ -63,11 +64,12 @@ impl Visit {
         if let Some(shop) = self.app.recent_shop() {
             self.shop = shop;
         } else {
-            self.shop = self.get(&["shop"]).read().await?;
+            self.shop = gateway::read(self.api().describe_shop()).await?;
             self.app.remember_shop(self.shop.clone());
         }
         if self.token.is_some() {
-            match self.get(&["me"]).read::<Me>().await {
+            let me = gateway::read(self.api().describe_me()).await;
+            match me {
                 Ok(me) => self.me = Some(me),
                 Err(failure) if failure.code == Code::Unauthenticated => self.token = None,
                 Err(failure) => return Err(failure),
@@ -100,7 +102,7 @@ impl Visit {
 
     /// Whether to offer a call, such as `GET /v1/admin/orders`. The gateway has the last word.
     pub fn may(&self, call: &str) -> bool {
-        let opens = |me: &Me| me.roles.iter().any(|role| role == "admin") || me.calls.iter().any(|open| open == call);
+        let opens = |me: &Me| me.roles.contains(&Role::Admin) || me.calls.iter().any(|open| open == call);
         self.me.as_ref().is_some_and(opens)
     }
 

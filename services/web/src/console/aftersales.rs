@@ -2,27 +2,34 @@
 
 use order_fsm::refund::RefundStatus;
 use order_fsm::returns::{ReturnEvent, ReturnStatus};
+use order_types::{Paging, RefundId, ReturnId};
+use orderly_api::refunds::{OfflineSettlement, RefundFilter, RefundView};
+use orderly_api::returns::{Reception, ReturnStatusFilter, ReturnView};
 
 use crate::prelude::*;
 use crate::ui::order::return_details;
 use crate::ui::words;
 
 pub async fn show_returns(v: Visit) -> Page {
-    let list: List<Return> = v.page_of(&["admin", "returns"]).query("status", v.query.filled("status")).read().await?;
+    let Paging { limit, cursor } = v.paging()?;
+    let filter = ReturnStatusFilter { status: v.query.status()?, limit, cursor };
+    let list = gateway::read(v.api().search_returns(&filter)).await?;
     let body =
         html! { (status_tabs::<ReturnStatus>(&v)) div.card { (returns_table(&v, &list.items)) (pager(&v, &list)) } };
     Ok(v.console_page(v.t("Returns", "退货"), body))
 }
 
 pub async fn show_refunds(v: Visit) -> Page {
-    let call = v.page_of(&["admin", "refunds"]).query("status", v.query.filled("status"));
-    let list: List<Refund> = call.query("needs_review", v.query.filled("needs_review")).read().await?;
+    let Paging { limit, cursor } = v.paging()?;
+    let filter =
+        RefundFilter { status: v.query.status()?, needs_review: v.query.optional("needs_review")?, limit, cursor };
+    let list = gateway::read(v.api().search_refunds(&filter)).await?;
     let body =
         html! { (status_tabs::<RefundStatus>(&v)) div.card { (refunds_table(&v, &list.items)) (pager(&v, &list)) } };
     Ok(v.console_page(v.t("Refunds", "退款"), body))
 }
 
-pub fn returns_table(v: &Visit, returns: &[Return]) -> Markup {
+pub fn returns_table(v: &Visit, returns: &[ReturnView]) -> Markup {
     let headings = [
         v.t("Order", "订单"),
         v.t("Status", "状态"),
@@ -31,6 +38,7 @@ pub fn returns_table(v: &Visit, returns: &[Return]) -> Markup {
         v.t("Actions", "操作"),
     ];
     let rows = returns.iter().map(|request| {
+        let id = request.id.as_str();
         let offers = |event: ReturnEvent, verb: &str| {
             request.status.allowed_events().any(|allowed| allowed == event)
                 && v.may(&format!("POST /v1/admin/returns/{{id}}/{verb}"))
@@ -38,19 +46,19 @@ pub fn returns_table(v: &Visit, returns: &[Return]) -> Markup {
         let actions = html! {
             div.actions {
                 @if offers(ReturnEvent::Approve, "approve") {
-                    (row_button("approve", &request.id, v.t("Approve", "同意")))
+                    (row_button("approve", id, v.t("Approve", "同意")))
                 }
                 @if offers(ReturnEvent::Receive, "receive") {
                     (v.action_form("receive", v.t("Receive and refund", "收货并退款"), html! {
-                        (hidden("id", &request.id))
-                        (v.for_row(&request.id).checkbox("receive", "restock", v.t("Put back on sale", "退回库存"), true))
+                        (hidden("id", id))
+                        (v.for_row(id).checkbox("receive", "restock", v.t("Put back on sale", "退回库存"), true))
                     }))
                 }
-                @if offers(ReturnEvent::Reject, "reject") { (row_button("reject", &request.id, v.t("Reject", "拒绝"))) }
+                @if offers(ReturnEvent::Reject, "reject") { (row_button("reject", id, v.t("Reject", "拒绝"))) }
             }
         };
         [
-            html! { (id_link("/admin/orders", &request.order_sn)) p.muted { (v.time(request.created_at)) } },
+            html! { (id_link("/admin/orders", request.order_sn.as_str())) p.muted { (v.time(request.created_at)) } },
             request.status.badge(v),
             return_details(v, request),
             text(money(request.refund_amount, &request.currency)),
@@ -60,7 +68,7 @@ pub fn returns_table(v: &Visit, returns: &[Return]) -> Markup {
     table(headings, rows, v.t("There are no returns here.", "暂无退货。"))
 }
 
-pub fn refunds_table(v: &Visit, refunds: &[Refund]) -> Markup {
+pub fn refunds_table(v: &Visit, refunds: &[RefundView]) -> Markup {
     let headings = [
         v.t("Order", "订单"),
         v.t("Status", "状态"),
@@ -72,25 +80,26 @@ pub fn refunds_table(v: &Visit, refunds: &[Refund]) -> Markup {
         let offers = |verb: &str| {
             refund.status == RefundStatus::Failed && v.may(&format!("POST /v1/admin/refunds/{{id}}/{verb}"))
         };
+        let overpaid = Money::try_from(refund.overpaid).unwrap_or_default();
         let actions = html! {
             div.stack {
-                @if offers("retry") { (row_button("retry", &refund.id, v.t("Retry", "重试"))) }
+                @if offers("retry") { (row_button("retry", refund.id.as_str(), v.t("Retry", "重试"))) }
                 @if refund.needs_review && v.may("POST /v1/admin/refunds/{id}/acknowledge") {
-                    (row_button("acknowledge", &refund.id, v.t("Dealt with", "已处理")))
+                    (row_button("acknowledge", refund.id.as_str(), v.t("Dealt with", "已处理")))
                 }
                 @if offers("settle") {
-                    (v.row_fold("settle", &refund.id, v.t("Paid another way", "已线下退款"), reference_field))
+                    (v.row_fold("settle", refund.id.as_str(), v.t("Paid another way", "已线下退款"), reference_field))
                 }
             }
         };
         [
-            html! { (id_link("/admin/orders", &refund.order_sn)) p.muted { (v.time(refund.created_at)) } },
+            html! { (id_link("/admin/orders", refund.order_sn.as_str())) p.muted { (v.time(refund.created_at)) } },
             html! { (refund.status.badge(v)) @if let Some(why) = &refund.failure { p.muted { (why) } } },
-            text(words::refund_reason(v, &refund.reason)),
+            text(words::refund_reason(v, refund.reason)),
             html! {
                 (money(refund.amount, &refund.currency))
-                @if !refund.overpaid.is_zero() {
-                    p.muted { (v.t("Paid again by mistake: ", "重复退出：")) (money(refund.overpaid, &refund.currency)) }
+                @if !overpaid.is_zero() {
+                    p.muted { (v.t("Paid again by mistake: ", "重复退出：")) (money(overpaid, &refund.currency)) }
                 }
             },
             actions,
@@ -103,20 +112,48 @@ fn reference_field(v: &Visit) -> Markup {
     html! { (v.field(v.t("Reference", "凭证号"), "reference")) }
 }
 
+/// Acts on the return or the refund that the form names.
 pub async fn decide(v: &Visit) -> Result<()> {
-    let (form, id) = (&v.form, v.form.text("id"));
-    let call = match v.action() {
-        verb @ ("approve" | "reject") => v.post(&["admin", "returns", id, verb]),
-        "receive" => {
-            v.post(&["admin", "returns", id, "receive"]).json(json!({ "restock": form.filled("restock").is_some() }))
-        }
-        verb @ ("retry" | "acknowledge") => v.post(&["admin", "refunds", id, verb]),
-        "settle" => v.post(&["admin", "refunds", id, "settle"]).json(json!({ "reference": form.text("reference") })),
+    let changed = match v.action() {
+        "approve" | "reject" | "receive" => decide_return(v).await?,
+        "retry" | "acknowledge" | "settle" => decide_refund(v).await?,
         _ => return Err(Code::InvalidRequest.into()),
     };
-    let Change { changed } = call.read().await?;
-    let late = Failure::saying(Code::VersionConflict, v.t("Someone has already done this.", "已有同事完成了此操作。"));
-    if changed { Ok(()) } else { Err(late) }
+    if !changed {
+        let words = v.t("Someone has already done this.", "已有同事完成了此操作。");
+        return Err(Failure::saying(Code::VersionConflict, words));
+    }
+    Ok(())
+}
+
+/// Tells whether the return changed.
+async fn decide_return(v: &Visit) -> Result<bool> {
+    let id: ReturnId = v.form.row_id()?;
+    let call = match v.action() {
+        "approve" => v.api().approve_return(&id),
+        "reject" => v.api().reject_return(&id),
+        "receive" => {
+            let reception = Reception { restock: v.form.filled("restock").is_some(), expected_version: None };
+            v.api().receive_return(&id, &reception)
+        }
+        _ => return Err(Code::InvalidRequest.into()),
+    };
+    Ok(gateway::read(call).await?.changed)
+}
+
+/// Tells whether the refund changed.
+async fn decide_refund(v: &Visit) -> Result<bool> {
+    let id: RefundId = v.form.row_id()?;
+    let call = match v.action() {
+        "retry" => v.api().retry_refund(&id),
+        "acknowledge" => v.api().acknowledge_refund(&id),
+        "settle" => {
+            let settlement = OfflineSettlement { reference: v.form.required_text("reference")? };
+            v.api().settle_refund(&id, &settlement)
+        }
+        _ => return Err(Code::InvalidRequest.into()),
+    };
+    Ok(gateway::read(call).await?.changed)
 }
 
 pub async fn act_on_return(v: Visit) -> Page {

@@ -1,50 +1,17 @@
 //! Checking the books: against a provider's statement, and against themselves. Both run only when asked.
 
-use std::collections::BTreeMap;
-
 use order_types::Day;
+use orderly_api::payments::{DifferenceKind, Reconcile, Reconciliation};
 
 use crate::prelude::*;
 use crate::ui::words;
-
-#[derive(Deserialize)]
-struct Reconciliation {
-    has_statement: bool,
-    matched: i64,
-    differences: Vec<Difference>,
-}
-
-#[derive(Deserialize)]
-struct Difference {
-    kind: String,
-    order_sn: Option<String>,
-    provider_id: Option<String>,
-    ours: Option<String>,
-    theirs: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Audit {
-    ok: bool,
-    checked: BTreeMap<String, i64>,
-    violations: Vec<Violation>,
-}
-
-#[derive(Deserialize)]
-struct Violation {
-    kind: String,
-    subject: String,
-    expected: String,
-    found: String,
-}
 
 pub async fn show_reconciliation(v: Visit) -> Page {
     reconciliation_page(v, html! {}).await
 }
 
 pub async fn reconcile(v: Visit) -> Page {
-    let request = json!({ "channel": v.form.text("channel"), "date": v.form.text("date") });
-    let outcome = v.post(&["admin", "reconciliations"]).json(request).patient().read::<Reconciliation>().await;
+    let outcome = compare(&v).await;
     match outcome {
         Ok(report) => {
             let report = differences(&v, &report);
@@ -54,9 +21,14 @@ pub async fn reconcile(v: Visit) -> Page {
     }
 }
 
+async fn compare(v: &Visit) -> Result<Reconciliation> {
+    let request = Reconcile { channel: v.form.required_text("channel")?, date: v.form.required("date")? };
+    gateway::read(v.api().reconcile(&request).timeout(gateway::LONG_TIMEOUT)).await
+}
+
 async fn reconciliation_page(v: Visit, report: Markup) -> Page {
     v.require("POST /v1/admin/reconciliations")?;
-    let channels: List<Channel> = v.get(&["channels"]).read().await?;
+    let channels = gateway::read(v.api().list_channels()).await?;
     let yesterday = Day(Timestamp::now().utc().with_timezone(&v.zone()).date_naive()).plus(-1);
     let fields = html! {
         p.muted {
@@ -92,20 +64,19 @@ fn differences(v: &Visit, report: &Reconciliation) -> Markup {
         v.t("Theirs", "渠道记录"),
     ];
     let rows = report.differences.iter().map(|difference| {
-        let kind = match difference.kind.as_str() {
-            "recovered" => v.t("Missed, and now recorded", "漏单，已补记"),
-            "missing_here" => v.t("Missing here", "本店无记录"),
-            "missing_at_provider" => v.t("Missing at the provider", "渠道无记录"),
-            "amount_differs" => v.t("Amounts differ", "金额不符"),
-            "status_differs" => v.t("Statuses differ", "状态不符"),
-            "paid_twice" => v.t("Refund paid twice", "重复退款"),
-            "unconfirmed" => v.t("Listed, but not confirmed by the provider", "账单有记录，渠道未确认"),
-            "not_ours" => v.t("Not this shop's", "非本店交易"),
-            other => other,
+        let kind = match difference.kind {
+            DifferenceKind::Recovered => v.t("Missed, and now recorded", "漏单，已补记"),
+            DifferenceKind::MissingHere => v.t("Missing here", "本店无记录"),
+            DifferenceKind::MissingAtProvider => v.t("Missing at the provider", "渠道无记录"),
+            DifferenceKind::AmountDiffers => v.t("Amounts differ", "金额不符"),
+            DifferenceKind::StatusDiffers => v.t("Statuses differ", "状态不符"),
+            DifferenceKind::PaidTwice => v.t("Refund paid twice", "重复退款"),
+            DifferenceKind::Unconfirmed => v.t("Listed, but not confirmed by the provider", "账单有记录，渠道未确认"),
+            DifferenceKind::NotOurs => v.t("Not this shop's", "非本店交易"),
         };
         [
             text(kind),
-            html! { @if let Some(sn) = &difference.order_sn { (id_link("/admin/orders", sn)) } },
+            html! { @if let Some(sn) = &difference.order_sn { (id_link("/admin/orders", sn.as_str())) } },
             text_or_dash(difference.provider_id.as_ref()),
             text_or_dash(difference.ours.as_ref()),
             text_or_dash(difference.theirs.as_ref()),
@@ -127,7 +98,7 @@ pub async fn show_audit(v: Visit) -> Page {
 }
 
 pub async fn audit(v: Visit) -> Page {
-    let audit: Audit = v.get(&["admin", "audit"]).patient().read().await?;
+    let audit = gateway::read(v.api().run_audit().timeout(gateway::LONG_TIMEOUT)).await?;
     let headings = [v.t("Check", "检查项"), v.t("Subject", "对象"), v.t("Expected", "应为"), v.t("Found", "实为")];
     let rows = audit.violations.iter().map(|it| [&it.kind, &it.subject, &it.expected, &it.found].map(text));
     let report = html! {

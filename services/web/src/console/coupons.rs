@@ -1,26 +1,15 @@
 //! Coupons.
 
+use order_types::{CouponCode, Sku};
+use orderly_api::promotions::{CouponTerms, CouponView};
+
+use crate::fields::invalid;
 use crate::prelude::*;
 use crate::ui::words::badge;
 
-#[derive(Deserialize)]
-struct Coupon {
-    code: String,
-    amount_off: Option<Money>,
-    percent_off: Option<i64>,
-    max_discount: Option<Money>,
-    min_subtotal: Option<Money>,
-    total_limit: Option<i64>,
-    per_member_limit: Option<i64>,
-    skus: Option<Vec<String>>,
-    starts_at: Option<Timestamp>,
-    ends_at: Option<Timestamp>,
-    enabled: bool,
-    used: i64,
-}
-
 pub async fn show(v: Visit) -> Page {
-    let list: List<Coupon> = v.page_of(&["admin", "coupons"]).read().await?;
+    let paging = v.paging()?;
+    let list = gateway::read(v.api().list_coupons(&paging)).await?;
     let headings = [
         v.t("Code", "优惠码"),
         v.t("Discount", "优惠"),
@@ -38,18 +27,19 @@ pub async fn show(v: Visit) -> Page {
     Ok(v.console_page(v.t("Coupons", "优惠券"), body))
 }
 
-fn row(v: &Visit, coupon: &Coupon) -> [Markup; 5] {
+fn row(v: &Visit, coupon: &CouponView) -> [Markup; 5] {
     let percent = coupon.percent_off.map(|percent| format!("{percent}%"));
     let (verb, label, status) = match coupon.enabled {
         true => ("disable", v.t("Switch off", "停用"), badge("good", v.t("On", "启用中"))),
         false => ("enable", v.t("Switch on", "启用"), badge("plain", v.t("Off", "已停用"))),
     };
     let may_switch = v.may(&format!("POST /v1/admin/coupons/{{code}}/{verb}"));
+    let skus = coupon.skus.as_ref().map(|skus| skus.iter().map(Sku::as_str).collect::<Vec<_>>());
     let terms = html! {
         @if let Some(least) = coupon.min_subtotal { p { (v.t("Spend ", "满 ")) (v.money(least)) } }
         @if let Some(most) = coupon.max_discount { p { (v.t("Up to ", "最多减 ")) (v.money(most)) } }
         @if let Some(limit) = coupon.per_member_limit { p { (v.t("Uses per member: ", "每人限用：")) (limit) } }
-        @if let Some(skus) = &coupon.skus { p { (v.t("Only ", "仅限 ")) (skus.join(", ")) } }
+        @if let Some(skus) = &skus { p { (v.t("Only ", "仅限 ")) (skus.join(", ")) } }
         @if let Some(at) = coupon.starts_at { p { (v.t("From ", "开始：")) (v.time(at)) } }
         @if let Some(at) = coupon.ends_at { p { (v.t("Until ", "截止：")) (v.time(at)) } }
     };
@@ -58,7 +48,7 @@ fn row(v: &Visit, coupon: &Coupon) -> [Markup; 5] {
         text_or_dash(coupon.amount_off.map(|amount| v.money(amount)).or(percent)),
         terms,
         html! { (coupon.used) @if let Some(limit) = coupon.total_limit { " / " (limit) } },
-        html! { div.actions { (status) @if may_switch { (row_button(verb, &coupon.code, label)) } } },
+        html! { div.actions { (status) @if may_switch { (row_button(verb, coupon.code.as_str(), label)) } } },
     ]
 }
 
@@ -86,22 +76,35 @@ pub async fn act(v: Visit) -> Page {
 }
 
 async fn change(v: &Visit) -> Result<()> {
-    let form = &v.form;
-    let amount = |name| v.entered_money(name, &v.shop.currency);
-    if matches!(v.action(), "enable" | "disable") {
-        return v.post(&["admin", "coupons", form.text("id"), v.action()]).run().await;
+    let call = match v.action() {
+        "enable" => v.api().enable_coupon(&v.form.row_id::<CouponCode>()?),
+        "disable" => v.api().disable_coupon(&v.form.row_id::<CouponCode>()?),
+        _ => v.api().create_coupon(&entered_terms(v)?),
+    };
+    gateway::run(call).await
+}
+
+fn entered_terms(v: &Visit) -> Result<CouponTerms> {
+    let currency = &v.shop.currency;
+    Ok(CouponTerms {
+        code: v.form.required_text("code")?,
+        amount_off: v.entered_money("amount_off", currency)?,
+        percent_off: v.form.optional("percent_off")?,
+        max_discount: v.entered_money("max_discount", currency)?,
+        min_subtotal: v.entered_money("min_subtotal", currency)?,
+        total_limit: v.form.optional("total_limit")?,
+        per_member_limit: v.form.optional("per_member_limit")?,
+        skus: entered_skus(v)?,
+        starts_at: v.entered_time("starts_at")?,
+        ends_at: v.entered_time("ends_at")?,
+    })
+}
+
+fn entered_skus(v: &Visit) -> Result<Option<Vec<Sku>>> {
+    let Some(names) = v.form.list("skus") else { return Ok(None) };
+    let mut skus = Vec::new();
+    for (index, name) in names.into_iter().enumerate() {
+        skus.push(name.parse::<Sku>().map_err(|why| invalid(&format!("skus[{index}]"), why))?);
     }
-    let terms = json!({
-        "code": form.text("code"),
-        "amount_off": amount("amount_off")?,
-        "percent_off": form.optional::<i64>("percent_off")?,
-        "max_discount": amount("max_discount")?,
-        "min_subtotal": amount("min_subtotal")?,
-        "total_limit": form.optional::<i64>("total_limit")?,
-        "per_member_limit": form.optional::<i64>("per_member_limit")?,
-        "skus": form.list("skus"),
-        "starts_at": v.entered_time("starts_at")?,
-        "ends_at": v.entered_time("ends_at")?,
-    });
-    v.post(&["admin", "coupons"]).json(terms).run().await
+    Ok(Some(skus))
 }

@@ -1,61 +1,21 @@
 //! The last thirty days, and what is waiting for a person.
 
-use std::collections::BTreeMap;
-
 use order_fsm::order::OrderStatus;
-use order_types::{Address, Day};
+use orderly_api::reports::{Attention, DayFigures, Days, Summary};
+use orderly_api::shipments::Pick;
 
 use super::charts::{self, Bar};
 use crate::prelude::*;
 
-#[derive(Deserialize)]
-struct Summary {
-    orders_by_status: BTreeMap<String, i64>,
-    days: Vec<DayFigures>,
-    attention: Attention,
-}
-
-#[derive(Deserialize)]
-struct DayFigures {
-    date: Day,
-    orders: i64,
-    takings: Money,
-    /// Below zero if more was reversed than refunded.
-    refunds: i64,
-}
-
-#[derive(Deserialize)]
-struct Attention {
-    failed_refunds: i64,
-    overpaid_refunds: i64,
-    open_returns: i64,
-    parked_messages: i64,
-    late_shipments: i64,
-    failed_deliveries: i64,
-}
-
-#[derive(Deserialize)]
-struct Pick {
-    sn: String,
-    paid_at: Option<Timestamp>,
-    address: Option<Address>,
-    lines: Vec<PickLine>,
-}
-
-#[derive(Deserialize)]
-struct PickLine {
-    name: String,
-    quantity: i64,
-}
-
 pub async fn show(v: Visit) -> Page {
     let mut parts = Vec::new();
     if v.may("GET /v1/admin/summary") {
-        let summary: Summary = v.get(&["admin", "summary"]).read().await?;
+        let summary = gateway::read(v.api().summary(&Days::default())).await?;
         parts.push(figures(&v, &summary)?);
     }
     if v.may("GET /v1/admin/pick-list") {
-        let picks: List<Pick> = v.page_of(&["admin", "pick-list"]).read().await?;
+        let paging = v.paging()?;
+        let picks = gateway::read(v.api().pick_list(&paging)).await?;
         parts.push(pick_list(&v, &picks));
     }
     let body = html! {
@@ -73,15 +33,21 @@ pub async fn show(v: Visit) -> Page {
 
 fn figures(v: &Visit, summary: &Summary) -> Result<Markup> {
     let days = &summary.days;
-    let takings = Money::total(days.iter().map(|day| day.takings))?;
+    let label = |day: &DayFigures| day.date.0.format(v.t("%-d %b", "%-m月%-d日")).to_string();
+    let mut takings = Money::ZERO;
+    let mut takings_bars = Vec::new();
+    let mut order_bars = Vec::new();
+    for day in days {
+        let day_takings = Money::try_from(day.takings)?;
+        takings = takings.plus(day_takings)?;
+        takings_bars.push(Bar { label: label(day), value: day.takings, text: v.money(day_takings) });
+        order_bars.push(Bar { label: label(day), value: day.orders, text: day.orders.to_string() });
+    }
+    // Below zero if more was reversed than refunded.
     let refunds: i64 = days.iter().map(|day| day.refunds).sum();
     let refunds = format!("{}{}", if refunds < 0 { "−" } else { "" }, v.money(Money::try_from(refunds.abs())?));
     let orders: i64 = days.iter().map(|day| day.orders).sum();
-    let label = |day: &DayFigures| day.date.0.format(v.t("%-d %b", "%-m月%-d日")).to_string();
-    let by_money =
-        |day: &DayFigures| Bar { label: label(day), value: day.takings.minor_units(), text: v.money(day.takings) };
-    let by_count = |day: &DayFigures| Bar { label: label(day), value: day.orders, text: day.orders.to_string() };
-    let chart = |title: &str, bars: Vec<Bar>| card(title, charts::columns(title, &bars));
+    let chart = |title: &str, bars: &[Bar]| card(title, charts::columns(title, bars));
     Ok(html! {
         div.stats {
             (figure(v.t("Takings, 30 days", "近 30 天收款"), v.money(takings)))
@@ -98,8 +64,8 @@ fn figures(v: &Visit, summary: &Summary) -> Result<Markup> {
                     }
                 }
             }))
-            (chart(v.t("Takings by day", "每日收款"), days.iter().map(by_money).collect()))
-            (chart(v.t("Orders by day", "每日订单"), days.iter().map(by_count).collect()))
+            (chart(v.t("Takings by day", "每日收款"), &takings_bars))
+            (chart(v.t("Orders by day", "每日订单"), &order_bars))
         }
     })
 }
@@ -125,7 +91,7 @@ fn pick_list(v: &Visit, picks: &List<Pick>) -> Markup {
     let headings = [v.t("Order", "订单"), v.t("Items", "商品"), v.t("Recipient", "收货人"), v.t("Paid", "付款时间")];
     let rows = picks.items.iter().map(|pick| {
         [
-            id_link("/admin/orders", &pick.sn),
+            id_link("/admin/orders", pick.sn.as_str()),
             html! { @for line in &pick.lines { p { (line.name) " × " (line.quantity) } } },
             text_or_dash(pick.address.as_ref().map(|to| format!("{}, {}", to.name, to.city))),
             html! { @if let Some(at) = pick.paid_at { (v.time(at)) } },

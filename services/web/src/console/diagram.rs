@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use order_fsm::Event;
 use order_fsm::order::OrderStatus;
+use orderly_api::orders::HistoryEntry;
 
 use crate::prelude::*;
 use crate::ui::words;
@@ -24,8 +25,10 @@ fn centre(status: OrderStatus) -> (i32, i32) {
 
 /// An arrow's path, and where its last label starts.
 fn route(from: OrderStatus, to: OrderStatus, labels: i32) -> (String, i32, i32) {
-    let ((x, y), (to_x, to_y)) = (centre(from), centre(to));
-    let (side, top) = (x + HALF_WIDTH, to_y - HALF_HEIGHT - 2);
+    let (x, y) = centre(from);
+    let (to_x, to_y) = centre(to);
+    let side = x + HALF_WIDTH;
+    let top = to_y - HALF_HEIGHT - 2;
     if x == to_x {
         (format!("M{x} {}V{top}", y + HALF_HEIGHT), x + 10, (y + to_y) / 2 + labels * LINE_HEIGHT / 2 - 4)
     } else if y == to_y {

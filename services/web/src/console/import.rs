@@ -2,6 +2,8 @@
 
 use axum::body::Body;
 use axum::response::{Html, IntoResponse};
+use orderly_api::catalogue::{ImportWarning, Imported, WarningCode};
+use orderly_api::files::ImportOptions;
 
 use crate::prelude::*;
 use crate::routes::read_body;
@@ -9,21 +11,6 @@ use crate::routes::read_body;
 const IMPORT: &str = "POST /v1/admin/imports/skus";
 const FILE_BYTES_MAX: usize = 50 << 20;
 const ROWS_SHOWN_MAX: usize = 100;
-
-#[derive(Deserialize)]
-struct Imported {
-    created: i64,
-    updated: i64,
-    items: Vec<StockedSku>,
-    warnings: Vec<Warning>,
-}
-
-#[derive(Deserialize)]
-struct Warning {
-    row: i64,
-    code: String,
-    detail: String,
-}
 
 pub async fn show(v: Visit) -> Page {
     v.require(IMPORT)?;
@@ -66,8 +53,9 @@ pub async fn upload(v: Visit, body: Body) -> Page {
 
 async fn send(v: &Visit, body: Body, is_preview: bool) -> Result<Imported> {
     let file = read_body(body, FILE_BYTES_MAX).await?;
-    let call = v.post(&["admin", "imports", "skus"]).header("content-type", Some("text/csv")).body(file);
-    call.query("dry_run", Some(is_preview)).query("charset", v.query.filled("charset")).patient().read().await
+    let charset = v.query.filled("charset").map(str::to_owned);
+    let options = ImportOptions { dry_run: Some(is_preview), charset, decimal: None };
+    gateway::read(v.api().import_skus(&options, file).timeout(gateway::LONG_TIMEOUT)).await
 }
 
 fn report(v: &Visit, Imported { created, updated, items, warnings }: &Imported, is_preview: bool) -> Markup {
@@ -92,20 +80,25 @@ fn report(v: &Visit, Imported { created, updated, items, warnings }: &Imported, 
     }
 }
 
-fn warnings_notice(v: &Visit, warnings: &[Warning]) -> Markup {
+fn warnings_notice(v: &Visit, warnings: &[ImportWarning]) -> Markup {
     let count = warnings.len();
     html! {
         div.notice.warn role="alert" {
             strong { (v.t(format!("Warnings: {count}"), format!("{count} 条提醒"))) }
-            @for Warning { row, code, detail } in warnings.iter().take(ROWS_SHOWN_MAX) {
-                @let chinese = match code.as_str() {
-                    "stock_ignored" => "商品已存在，库存未改动，请通过库存调整或盘点修改。",
-                    "similar_sku" => "这是一个新商品，但其编码与另一商品非常相似。",
-                    "column_ignored" => "导入只设置名称、价格和库存，其他商品条件未改动。",
-                    _ => detail,
-                };
+            @for warning in warnings.iter().take(ROWS_SHOWN_MAX) {
+                @let row = warning.row;
+                @let detail = &warning.detail;
+                @let chinese = warning_in_chinese(warning.code);
                 p { (v.t(format!("Row {row}: {detail}"), format!("第 {row} 行：{chinese}"))) }
             }
         }
+    }
+}
+
+fn warning_in_chinese(code: WarningCode) -> &'static str {
+    match code {
+        WarningCode::StockIgnored => "商品已存在，库存未改动，请通过库存调整或盘点修改。",
+        WarningCode::SimilarSku => "这是一个新商品，但其编码与另一商品非常相似。",
+        WarningCode::ColumnIgnored => "导入只设置名称、价格和库存，其他商品条件未改动。",
     }
 }

@@ -1,32 +1,35 @@
 //! One order, as staff see it.
 
+use order_types::OrderSn;
+use orderly_api::notes::Note;
+use orderly_api::payments::PaymentView;
+use orderly_api::returns::ReturnStatusFilter;
+
 use super::diagram::diagram;
 use super::{aftersales, order_actions};
-use crate::fields::Fields;
+use crate::fields::{Fields, parse_id};
 use crate::prelude::*;
 use crate::ui::order::{Shipping, delivery, goods, timeline};
 use crate::ui::words;
 
-#[derive(Deserialize)]
-struct Note {
-    text: String,
-    actor: String,
-    created_at: Timestamp,
-}
-
 pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
-    let order: Order = v.get(&["admin", "orders", &sn]).read().await?;
-    let history: List<HistoryEntry> = v.get(&["admin", "orders", &sn, "history"]).read().await?;
-    let notes: Vec<Note> = v.get(&["admin", "orders", &sn, "notes"]).items().await?;
-    let returns: Vec<Return> = v.get(&["admin", "orders", &sn, "returns"]).items().await?;
-    let (mut payments, mut refunds) = (None, Vec::new());
+    let sn: OrderSn = parse_id(&sn)?;
+    let api = v.api();
+    let newest = gateway::newest_hundred();
+    let newest_returns = ReturnStatusFilter { limit: newest.limit, ..ReturnStatusFilter::default() };
+    let order = gateway::read(api.inspect_order(&sn)).await?;
+    let history = gateway::read(api.inspect_history(&sn)).await?;
+    let notes = gateway::read(api.list_notes(&sn, &newest)).await?.items;
+    let returns = gateway::read(api.inspect_returns(&sn, &newest_returns)).await?.items;
+    let mut payments = None;
     if v.may("GET /v1/admin/orders/{sn}/payments") {
-        payments = Some(v.get(&["admin", "orders", &sn, "payments"]).items::<Payment>().await?);
+        payments = Some(gateway::read(api.inspect_payments(&sn, &newest)).await?.items);
     }
+    let mut refunds = Vec::new();
     if v.may("GET /v1/admin/orders/{sn}/refunds") {
-        refunds = v.get(&["admin", "orders", &sn, "refunds"]).items::<Refund>().await?;
+        refunds = gateway::read(api.inspect_refunds(&sn, &newest)).await?.items;
     }
-    let by_member = Fields(vec![("q".into(), order.member_id.clone())]).encode();
+    let by_member = Fields(vec![("q".into(), order.member_id.to_string())]).encode();
     let body = html! {
         p.actions {
             (order.status.badge(&v)) span.id { (order.sn) }
@@ -51,7 +54,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
     Ok(v.console_page(v.t("Order", "订单详情"), body))
 }
 
-fn payments_card(v: &Visit, payments: &[Payment]) -> Markup {
+fn payments_card(v: &Visit, payments: &[PaymentView]) -> Markup {
     let headings = [
         v.t("Channel", "渠道"),
         v.t("Status", "状态"),

@@ -1,14 +1,21 @@
 //! What staff do to an order. Each form carries the version that its page showed.
 
 use order_fsm::order::{OrderEvent, OrderStatus};
+use order_types::{Count, Currency, OrderSn, Shipment};
+use orderly_api::client::Call;
+use orderly_api::notes::NoteRequest;
+use orderly_api::orders::{OrderChange, OrderView, Precondition};
+use orderly_api::refunds::{RefundRequest, RefundView};
+use orderly_api::shipments::{ShipRequest, ShipmentChange};
 
 use super::aftersales;
 use super::order::show;
+use crate::fields::parse_id;
 use crate::prelude::*;
 use crate::ui::order::{delivery, timeline};
 use crate::ui::words;
 
-pub fn forms(v: &Visit, order: &Order, refunds: &[Refund]) -> Markup {
+pub fn forms(v: &Visit, order: &OrderView, refunds: &[RefundView]) -> Markup {
     let may = |method: &str, rest: &str| v.may(&format!("{method} /v1/admin/orders/{{sn}}/{rest}"));
     let seen = v.seen("seen", order.version);
     let fold = |action: &str, label: &str, fields: Markup| v.folded_form(action, label, html! { (seen) (fields) });
@@ -49,10 +56,9 @@ pub fn forms(v: &Visit, order: &Order, refunds: &[Refund]) -> Markup {
 }
 
 pub async fn act(v: Visit, Path(sn): Path<String>) -> Page {
+    let sn: OrderSn = parse_id(&sn)?;
     let outcome = match v.action() {
-        "note" => {
-            v.post_once(&["admin", "orders", &sn, "notes"]).json(json!({ "text": v.form.text("text") })).run().await
-        }
+        "note" => add_note(&v, &sn).await,
         _ if v.form.filled("id").is_some() => aftersales::decide(&v).await,
         _ => change(&v, &sn).await,
     };
@@ -63,52 +69,78 @@ pub async fn act(v: Visit, Path(sn): Path<String>) -> Page {
     if news.is_some() {
         v.alert = news;
     }
-    show(v, Path(sn)).await
+    show(v, Path(sn.to_string())).await
 }
 
-async fn change(v: &Visit, sn: &str) -> Result<()> {
-    let form = &v.form;
-    let path = |last| ["admin", "orders", sn, last];
-    let parcel = || json!({ "carrier": form.text("carrier"), "tracking_number": form.text("tracking_number") });
-    let (call, mut body) = match v.action() {
-        "ship" => (v.post(&path("ship")), parcel()),
-        "cancel" => (v.post(&path("cancel")), json!({})),
-        "refund_close" => (v.post(&path("refund-close")), json!({})),
-        "shipment" => (v.put(&path("shipment")), parcel()),
-        "address" => (v.put(&path("address")), json!(form.address()?)),
+async fn add_note(v: &Visit, sn: &OrderSn) -> Result<()> {
+    let request = NoteRequest { text: v.form.required_text("text")? };
+    let key = v.form.optional_key()?;
+    gateway::run(v.api().add_note(sn, key.as_ref(), &request)).await
+}
+
+async fn change(v: &Visit, sn: &OrderSn) -> Result<()> {
+    let api = v.api();
+    let expected_version = Some(v.form.required::<Count>("seen")?);
+    let precondition = Precondition { expected_version };
+    match v.action() {
+        "ship" => {
+            let Shipment { carrier, tracking_number } = v.form.shipment()?;
+            let request = ShipRequest { carrier, tracking_number, expected_version, auto_confirm_after_seconds: None };
+            change_status(api.ship_order(sn, &request)).await
+        }
+        "cancel" => change_status(api.cancel_any_order(sn, &precondition)).await,
+        "refund_close" => change_status(api.refund_close(sn, &precondition)).await,
+        "shipment" => {
+            let Shipment { carrier, tracking_number } = v.form.shipment()?;
+            let change = ShipmentChange { carrier, tracking_number, expected_version };
+            gateway::run(api.correct_shipment(sn, &change)).await
+        }
+        "address" => {
+            let change = v.form.address_change(expected_version)?;
+            gateway::run(api.correct_address(sn, &change)).await
+        }
         "refund_units" => {
-            let body = json!({ "lines": form.units()?, "restock": form.filled("restock").is_some() });
-            (v.post_once(&path("refunds")), body)
+            let lines = Some(v.form.units()?);
+            let restock = Some(v.form.filled("restock").is_some());
+            send_refund(v, sn, &RefundRequest { amount: None, lines, restock, expected_version }).await
         }
         "refund_amount" => {
-            let amount = v.entered_money("amount", &form.required("currency")?)?;
-            (v.post_once(&path("refunds")), json!({ "amount": amount }))
+            let currency: Currency = v.form.required("currency")?;
+            let amount = v.entered_money("amount", &currency)?;
+            send_refund(v, sn, &RefundRequest { amount, lines: None, restock: None, expected_version }).await
         }
-        _ => return Err(Code::InvalidRequest.into()),
-    };
-    body["expected_version"] = form.required::<i64>("seen")?.into();
-    let answer: serde_json::Value = call.json(body).read().await?;
-    // An unchanged order means that someone else's request won.
-    if answer["changed"] == false { Err(Code::VersionConflict.into()) } else { Ok(()) }
+        _ => Err(Code::InvalidRequest.into()),
+    }
+}
+
+/// An unchanged order means that someone else's request won.
+async fn change_status(call: Call<OrderChange>) -> Result<()> {
+    let change = gateway::read(call).await?;
+    if change.changed { Ok(()) } else { Err(Code::VersionConflict.into()) }
+}
+
+async fn send_refund(v: &Visit, sn: &OrderSn, request: &RefundRequest) -> Result<()> {
+    let key = v.form.key()?;
+    gateway::run(v.api().refund_order(sn, &key, request)).await
 }
 
 /// If a refund form was sent, the refunds that its page did not show.
-async fn unseen_refunds(v: &Visit, sn: &str) -> Result<Vec<Refund>> {
+async fn unseen_refunds(v: &Visit, sn: &OrderSn) -> Result<Vec<RefundView>> {
     if !matches!(v.action(), "refund_units" | "refund_amount") {
         return Ok(Vec::new());
     }
-    let refunds: Vec<Refund> = v.get(&["admin", "orders", sn, "refunds"]).items().await?;
-    Ok(refunds.into_iter().take_while(|refund| refund.id != v.form.text("seen_refund")).collect())
+    let refunds = gateway::read(v.api().inspect_refunds(sn, &gateway::newest_hundred())).await?.items;
+    Ok(refunds.into_iter().take_while(|refund| refund.id.as_str() != v.form.text("seen_refund")).collect())
 }
 
-async fn what_changed(v: &Visit, sn: &str) -> Result<Option<Markup>> {
+async fn what_changed(v: &Visit, sn: &OrderSn) -> Result<Option<Markup>> {
     let Some(seen) = v.form.optional::<i64>("seen")? else { return Ok(None) };
     let refunds = unseen_refunds(v, sn).await?;
     if !refunds.is_empty() {
         return Ok(Some(already_refunded(v, &refunds)));
     }
-    let order: Order = v.get(&["admin", "orders", sn]).read().await?;
-    let mut news = v.get(&["admin", "orders", sn, "history"]).read::<List<HistoryEntry>>().await?.items;
+    let order = gateway::read(v.api().inspect_order(sn)).await?;
+    let mut news = gateway::read(v.api().inspect_history(sn)).await?.items;
     news.retain(|entry| entry.version > seen);
     Ok((!news.is_empty()).then(|| {
         html! {
@@ -126,7 +158,7 @@ async fn what_changed(v: &Visit, sn: &str) -> Result<Option<Markup>> {
     }))
 }
 
-fn already_refunded(v: &Visit, refunds: &[Refund]) -> Markup {
+fn already_refunded(v: &Visit, refunds: &[RefundView]) -> Markup {
     html! {
         div.notice.warn id="changed" role="alert" {
             strong {

@@ -2,17 +2,18 @@
 
 use order_fsm::order::OrderStatus;
 use order_types::normalize::plain;
-use order_types::{Day, OrderSn};
+use order_types::{Day, OrderSn, Paging};
+use orderly_api::orders::{OrderFilter, OrderView};
 
 use crate::prelude::*;
 use crate::visit::see;
 
 pub async fn show(mut v: Visit) -> Page {
-    let (by, wanted) = (v.query.text("by"), v.query.filled("q"));
+    let wanted = v.query.filled("q");
     if let Some(sn) = wanted.and_then(|text| plain(text).parse::<OrderSn>().ok()) {
         return Ok(see(&href("/admin/orders", sn.as_str())));
     }
-    let by = by.to_owned();
+    let by = v.query.text("by").to_owned();
     let list = match find(&v, &by).await {
         Err(failure) if failure.code == Code::InvalidRequest => {
             v = v.refused(failure);
@@ -29,7 +30,7 @@ pub async fn show(mut v: Visit) -> Page {
     ];
     let rows = list.items.iter().map(|order| {
         [
-            id_link("/admin/orders", &order.sn),
+            id_link("/admin/orders", order.sn.as_str()),
             order.status.badge(&v),
             text(&order.member_id),
             text(money(order.amounts.payable, &order.currency)),
@@ -75,15 +76,24 @@ fn keys(v: &Visit) -> [(&'static str, &'static str); 4] {
     ]
 }
 
-async fn find(v: &Visit, by: &str) -> Result<List<Order>> {
-    let key = keys(v).into_iter().find(|key| key.0 == by).map_or("member_id", |key| key.0);
-    let (from, to) = (v.query.optional::<Day>("from")?, v.query.optional::<Day>("to")?);
-    let call = v
-        .page_of(&["admin", "orders"])
-        .query(key, v.query.filled("q"))
-        .query("status", v.query.filled("status"))
-        .query("created_from", from.map(|day| day.start_in(&v.zone())))
+async fn find(v: &Visit, by: &str) -> Result<List<OrderView>> {
+    let from = v.query.optional::<Day>("from")?;
+    let to = v.query.optional::<Day>("to")?;
+    let Paging { limit, cursor } = v.paging()?;
+    let mut filter = OrderFilter {
+        status: v.query.status()?,
+        created_from: from.map(|day| day.start_in(&v.zone())),
         // People count the last day in, and the gateway does not.
-        .query("created_to", to.map(|day| day.plus(1).start_in(&v.zone())));
-    call.read().await
+        created_to: to.map(|day| day.plus(1).start_in(&v.zone())),
+        limit,
+        cursor,
+        ..OrderFilter::default()
+    };
+    match by {
+        "phone" => filter.phone = v.query.optional_text("q")?,
+        "tracking_number" => filter.tracking_number = v.query.optional_text("q")?,
+        "transaction_id" => filter.transaction_id = v.query.optional_text("q")?,
+        _ => filter.member_id = v.query.optional_text("q")?,
+    }
+    gateway::read(v.api().search_orders(&filter)).await
 }

@@ -1,21 +1,17 @@
 //! Products and their stock.
 
-use crate::fields::Fields;
+use order_types::{Count, Sku};
+use orderly_api::catalogue::{Adjustment, AdjustmentView, NewSku, SkuChanges, SkuTerms, SkuView};
+
+use crate::fields::{Fields, parse_id};
 use crate::prelude::*;
 use crate::ui::tile::tile;
 use crate::ui::words::{self, badge};
 use crate::visit::see;
 
-#[derive(Deserialize)]
-struct Adjustment {
-    delta: i64,
-    reason: Option<String>,
-    actor: String,
-    created_at: Timestamp,
-}
-
 pub async fn list(v: Visit) -> Page {
-    let list: List<StockedSku> = v.page_of(&["admin", "skus"]).read().await?;
+    let paging = v.paging()?;
+    let list = gateway::read(v.api().search_skus(&paging)).await?;
     let headings = [
         v.t("Product", "商品"),
         v.t("Price", "价格"),
@@ -26,8 +22,8 @@ pub async fn list(v: Visit) -> Page {
     let rows = list.items.iter().map(|item| {
         let product = html! {
             div.entry {
-                (tile(&item.sku))
-                div.grow { a href=(href("/admin/skus", &item.sku)) { (item.name) } p.muted.id { (item.sku) } }
+                (tile(item.sku.as_str()))
+                div.grow { a href=(href("/admin/skus", item.sku.as_str())) { (item.name) } p.muted.id { (item.sku) } }
                 @if !item.on_sale { (badge("plain", v.t("Off sale", "已下架"))) }
             }
         };
@@ -48,7 +44,7 @@ pub async fn list(v: Visit) -> Page {
     Ok(v.console_page(v.t("Products", "商品与库存"), body))
 }
 
-fn terms(v: &Visit, item: Option<&StockedSku>) -> Markup {
+fn terms(v: &Visit, item: Option<&SkuView>) -> Markup {
     let number = |label: &str, name: &str, value: Option<i64>| {
         html! {
             (v.field(label, name).kind("number").optional().value(value))
@@ -71,10 +67,12 @@ fn terms(v: &Visit, item: Option<&StockedSku>) -> Markup {
 }
 
 pub async fn show(v: Visit, Path(sku): Path<String>) -> Page {
-    let item: StockedSku = v.get(&["admin", "skus", &sku]).read().await?;
+    let sku: Sku = parse_id(&sku)?;
+    let item = gateway::read(v.api().inspect_sku(&sku)).await?;
     let mut ledger = None;
     if v.may("GET /v1/admin/skus/{sku}/adjustments") {
-        ledger = Some(v.page_of(&["admin", "skus", &sku, "adjustments"]).read::<List<Adjustment>>().await?);
+        let paging = v.paging()?;
+        ledger = Some(gateway::read(v.api().list_adjustments(&sku, &paging)).await?);
     }
     let body = html! {
         p.muted { span.id { (item.sku) } " · " (v.money(item.price)) }
@@ -99,60 +97,84 @@ pub async fn show(v: Visit, Path(sku): Path<String>) -> Page {
     Ok(v.console_page(&item.name, body))
 }
 
-fn ledger_card(v: &Visit, ledger: &List<Adjustment>) -> Markup {
+fn ledger_card(v: &Visit, ledger: &List<AdjustmentView>) -> Markup {
     let headings = [v.t("When", "时间"), v.t("Change", "变动"), v.t("Reason", "原因"), v.t("By", "操作人")];
     let rows = ledger.items.iter().map(|entry| {
-        let (change, by) = (format!("{:+}", entry.delta), words::actor(v, &entry.actor));
+        let change = format!("{:+}", entry.delta);
+        let by = words::actor(v, &entry.actor);
         [v.time(entry.created_at), text(change), text_or_dash(entry.reason.as_ref()), text(by)]
     });
     let list = table(headings, rows, v.t("The stock has not been adjusted yet.", "暂无库存调整。"));
     card(v.t("Adjustments", "库存记录"), html! { (list) (pager(v, ledger)) })
 }
 
-fn entered_terms(v: &Visit) -> Result<serde_json::Value> {
-    Ok(json!({
-        "name": v.form.text("name"),
-        "price": v.entered_money("price", &v.shop.currency)?.ok_or(Code::InvalidRequest)?,
-        "reward_points": v.form.optional::<i64>("reward_points")?.unwrap_or(0),
-        "limit_per_member": v.form.optional::<i64>("limit_per_member")?,
-        "pay_within_seconds": v.form.optional::<i64>("pay_within_seconds")?,
-        "on_sale": v.form.filled("on_sale").is_some(),
-    }))
+fn entered_terms(v: &Visit) -> Result<SkuTerms> {
+    // A blank field means no points, where the gateway would keep the present ones.
+    let reward_points = v.form.optional::<Count>("reward_points")?.unwrap_or(Count::try_from(0)?);
+    Ok(SkuTerms {
+        name: v.form.required_text("name")?,
+        price: v.entered_money("price", &v.shop.currency)?.ok_or(Code::InvalidRequest)?,
+        reward_points: Some(reward_points),
+        pay_within_seconds: v.form.optional("pay_within_seconds")?,
+        limit_per_member: v.form.optional("limit_per_member")?,
+        on_sale: Some(v.form.filled("on_sale").is_some()),
+    })
 }
 
-async fn edit(v: &Visit, sku: &str) -> Result<()> {
-    let mut changes = entered_terms(v)?;
-    changes["expected_version"] = v.form.required::<i64>("seen")?.into();
+async fn edit(v: &Visit, sku: &Sku) -> Result<()> {
+    let terms = entered_terms(v)?;
+    let changes = SkuChanges {
+        expected_version: Some(v.form.required("seen")?),
+        name: Some(terms.name),
+        price: Some(terms.price),
+        reward_points: terms.reward_points,
+        on_sale: terms.on_sale,
+        // A blank field removes these two.
+        pay_within_seconds: Some(terms.pay_within_seconds),
+        limit_per_member: Some(terms.limit_per_member),
+    };
     let why = v.t(
         "This product was saved after you opened it. The form now shows its current details.",
         "商品在您打开后已被修改，表单中为最新信息。",
     );
-    v.patch(&["admin", "skus", sku]).json(changes).run().await.map_err(|failure| failure.if_stale(why))
+    gateway::run(v.api().patch_sku(sku, &changes)).await.map_err(|failure| failure.if_stale(why))
 }
 
-async fn add(v: &Visit, sku: &str) -> Result<()> {
-    let mut new = entered_terms(v)?;
-    new["sku"] = sku.into();
-    v.post(&["admin", "skus"]).json(new).run().await
+async fn add(v: &Visit) -> Result<SkuView> {
+    let terms = entered_terms(v)?;
+    let request = NewSku {
+        sku: v.form.required_text("sku")?,
+        name: terms.name,
+        price: terms.price,
+        reward_points: terms.reward_points,
+        pay_within_seconds: terms.pay_within_seconds,
+        limit_per_member: terms.limit_per_member,
+        on_sale: terms.on_sale,
+    };
+    gateway::read(v.api().create_sku(&request)).await
 }
 
-async fn adjust(v: &Visit, sku: &str) -> Result<()> {
-    let adjustment = json!({ "delta": v.form.required::<i64>("delta")?, "reason": v.form.filled("reason") });
-    v.post_once(&["admin", "skus", sku, "adjustments"]).json(adjustment).run().await
+async fn adjust(v: &Visit, sku: &Sku) -> Result<()> {
+    let adjustment = Adjustment { delta: v.form.required("delta")?, reason: v.form.optional_text("reason")? };
+    let key = v.form.key()?;
+    gateway::run(v.api().adjust_stock(sku, &key, &adjustment)).await
 }
 
 pub async fn create(v: Visit) -> Page {
-    let sku = v.form.text("sku").to_owned();
-    let Err(failure) = add(&v, &sku).await else { return Ok(see(&(href("/admin/skus", &sku) + "?done=1"))) };
-    list(v.refused(failure)).await
+    let outcome = add(&v).await;
+    match outcome {
+        Ok(item) => Ok(see(&(href("/admin/skus", item.sku.as_str()) + "?done=1"))),
+        Err(failure) => list(v.refused(failure)).await,
+    }
 }
 
 pub async fn act(mut v: Visit, Path(sku): Path<String>) -> Page {
+    let sku: Sku = parse_id(&sku)?;
     let outcome = if v.action() == "adjust" { adjust(&v, &sku).await } else { edit(&v, &sku).await };
     let Err(failure) = outcome else { return Ok(v.done()) };
     if failure.code == Code::VersionConflict {
         // What was sent would hide the current terms.
         v.form = Fields::default();
     }
-    show(v.refused(failure), Path(sku)).await
+    show(v.refused(failure), Path(sku.to_string())).await
 }

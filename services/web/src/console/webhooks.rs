@@ -1,45 +1,26 @@
 //! Webhooks and their deliveries.
 
 use order_fsm::delivery::DeliveryStatus;
-use reqwest::Method;
+use order_types::{DeliveryId, Paging, WebhookId};
+use orderly_api::orders::Precondition;
+use orderly_api::webhooks::{DeliveryStatusFilter, Webhook, WebhookRequest, WebhookSecret};
 
 use crate::cookies::Cookie;
+use crate::fields::parse_id;
 use crate::prelude::*;
 use crate::visit::see;
 
 const LIST: &str = "/admin/webhooks";
 
-#[derive(Deserialize)]
-struct Webhook {
-    id: String,
-    url: String,
-    events: Vec<String>,
-    created_at: Timestamp,
-    version: i64,
-}
-
-#[derive(Deserialize)]
-struct NewSecret {
-    id: String,
-    secret: String,
-}
-
-#[derive(Deserialize)]
-struct Delivery {
-    id: String,
-    event_type: String,
-    order_sn: String,
-    status: DeliveryStatus,
-    attempts: i64,
-    last_outcome: Option<String>,
-    created_at: Timestamp,
-}
-
 pub async fn list(v: Visit) -> Page {
-    let hooks: Vec<Webhook> = v.get(&["admin", "webhooks"]).items().await?;
+    let hooks = gateway::read(v.api().list_webhooks(&gateway::newest_hundred())).await?.items;
     let headings = [v.t("Endpoint", "地址"), v.t("Event types", "事件类型数"), v.t("Added", "添加时间")];
     let rows = hooks.iter().map(|hook| {
-        [html! { a href=(href(LIST, &hook.id)) { (hook.url) } }, text(hook.events.len()), v.time(hook.created_at)]
+        [
+            html! { a href=(href(LIST, hook.id.as_str())) { (hook.url) } },
+            text(hook.events.len()),
+            v.time(hook.created_at),
+        ]
     });
     let fields = html! {
         (v.field(v.t("URL", "地址"), "url").kind("url"))
@@ -53,14 +34,15 @@ pub async fn list(v: Visit) -> Page {
 }
 
 async fn find(v: &Visit, id: &str) -> Result<Webhook> {
-    let hooks: Vec<Webhook> = v.get(&["admin", "webhooks"]).items().await?;
-    Ok(hooks.into_iter().find(|hook| hook.id == id).ok_or(Code::NotFound)?)
+    let hooks = gateway::read(v.api().list_webhooks(&gateway::newest_hundred())).await?.items;
+    Ok(hooks.into_iter().find(|hook| hook.id.as_str() == id).ok_or(Code::NotFound)?)
 }
 
 pub async fn show(v: Visit, Path(id): Path<String>) -> Page {
     let hook = find(&v, &id).await?;
-    let call = v.page_of(&["admin", "webhooks", &id, "deliveries"]).query("status", v.query.filled("status"));
-    let log: List<Delivery> = call.read().await?;
+    let Paging { limit, cursor } = v.paging()?;
+    let filter = DeliveryStatusFilter { status: v.query.status()?, limit, cursor };
+    let log = gateway::read(v.api().list_deliveries(&hook.id, &filter)).await?;
     let secret = Cookie::Secret.read(&v).and_then(|value| value.strip_prefix(id.as_str()));
     let headings = [
         v.t("Event", "事件"),
@@ -73,12 +55,12 @@ pub async fn show(v: Visit, Path(id): Path<String>) -> Page {
         let is_over = delivery.status != DeliveryStatus::Pending;
         [
             html! { (delivery.event_type) p.muted { (v.time(delivery.created_at)) } },
-            id_link("/admin/orders", &delivery.order_sn),
+            id_link("/admin/orders", delivery.order_sn.as_str()),
             html! {
                 (delivery.status.badge(&v)) @if let Some(outcome) = &delivery.last_outcome { p.muted { (outcome) } }
             },
             text(delivery.attempts),
-            html! { @if is_over { (row_button("redeliver", &delivery.id, v.t("Send again", "重新投递"))) } },
+            html! { @if is_over { (row_button("redeliver", delivery.id.as_str(), v.t("Send again", "重新投递"))) } },
         ]
     });
     let body = html! {
@@ -105,39 +87,57 @@ pub async fn show(v: Visit, Path(id): Path<String>) -> Page {
 }
 
 /// The secret is shown after a redirect, so that a reload does not make another.
-fn reveal(v: &Visit, NewSecret { id, secret }: NewSecret) -> axum::response::Response {
-    Cookie::Secret.set(v, &format!("{id}{secret}"), see(&href(LIST, &id)))
+fn reveal(v: &Visit, WebhookSecret { id, secret }: WebhookSecret) -> axum::response::Response {
+    Cookie::Secret.set(v, &format!("{id}{secret}"), see(&href(LIST, id.as_str())))
 }
 
 pub async fn create(v: Visit) -> Page {
-    let request = json!({ "url": v.form.text("url"), "events": v.form.list("events") });
-    let outcome = v.post_once(&["admin", "webhooks"]).json(request).read().await;
+    let outcome = add(&v).await;
     match outcome {
         Ok(secret) => Ok(reveal(&v, secret)),
         Err(failure) => list(v.refused(failure)).await,
     }
 }
 
+async fn add(v: &Visit) -> Result<WebhookSecret> {
+    let events = v.form.list("events").map(|names| names.into_iter().map(str::to_owned).collect());
+    let request = WebhookRequest { url: v.form.required_text("url")?, events };
+    let key = v.form.optional_key()?;
+    gateway::read(v.api().create_webhook(key.as_ref(), &request)).await
+}
+
 /// Only two secrets sign, so a repeat would drop the one that the receiver still uses.
-async fn rotate(v: &Visit, id: &str) -> Page {
-    let precondition = json!({ "expected_version": v.form.required::<i64>("seen")? });
+async fn rotate(v: &Visit, id: &WebhookId) -> Page {
+    let precondition = Precondition { expected_version: Some(v.form.required("seen")?) };
     let why = v.t(
         "A new secret was made after you opened this page. Making another stops the one before it at once.",
         "密钥在您打开本页后已更换。再次更换将使更早的密钥立即失效。",
     );
-    let answer = v.post(&["admin", "webhooks", id, "rotate-secret"]).json(precondition).read().await;
+    let answer = gateway::read(v.api().rotate_webhook_secret(id, &precondition)).await;
     let secret = answer.map_err(|failure| failure.if_stale(why))?;
     Ok(reveal(v, secret))
 }
 
+async fn delete(v: &Visit, id: &WebhookId) -> Page {
+    gateway::run(v.api().delete_webhook(id)).await?;
+    Ok(see(LIST))
+}
+
+async fn redeliver(v: &Visit) -> Page {
+    let id: DeliveryId = v.form.row_id()?;
+    gateway::run(v.api().redeliver(&id)).await?;
+    Ok(v.done())
+}
+
 pub async fn act(v: Visit, Path(id): Path<String>) -> Page {
+    let id: WebhookId = parse_id(&id)?;
     let outcome = match v.action() {
         "rotate" => rotate(&v, &id).await,
-        "delete" => v.call(Method::DELETE, &["admin", "webhooks", &id]).run().await.map(|()| see(LIST)),
-        _ => v.post(&["admin", "deliveries", v.form.text("id"), "redeliver"]).run().await.map(|()| v.done()),
+        "delete" => delete(&v, &id).await,
+        _ => redeliver(&v).await,
     };
     match outcome {
-        Err(failure) => show(v.refused(failure), Path(id)).await,
+        Err(failure) => show(v.refused(failure), Path(id.to_string())).await,
         done => done,
     }
 }

@@ -2,6 +2,7 @@
 
 use futures::{StreamExt, stream};
 use order_types::{Bounded, Quantity, Sku, Units};
+use orderly_api::catalogue::Listing;
 
 use crate::cookies::{Cookie, VALUE_BYTES_MAX};
 use crate::fields::Fields;
@@ -59,10 +60,14 @@ pub async fn set(v: Visit) -> Page {
 }
 
 pub async fn show(v: Visit) -> Page {
-    let (cart, mut calls, mut rows, mut subtotal) = (Cart::of(&v), Vec::new(), Vec::new(), Money::ZERO);
+    let cart = Cart::of(&v);
+    let api = v.api();
+    let mut calls = Vec::new();
     for line in &cart.0 {
-        calls.push(v.get(&["skus", line.sku.as_str()]).read::<Listing>());
+        calls.push(gateway::read(api.get_sku(&line.sku)));
     }
+    let mut rows = Vec::new();
+    let mut subtotal = Money::ZERO;
     let mut listings = stream::iter(calls).buffered(CALLS_AT_ONCE);
     for line in &cart.0 {
         let listing = match listings.next().await {
@@ -96,7 +101,8 @@ pub async fn show(v: Visit) -> Page {
 }
 
 fn row(v: &Visit, line: &Units, listing: Option<&Listing>, cost: Money) -> Markup {
-    let (sku, quantity) = (line.sku.as_str(), line.quantity.get());
+    let sku = line.sku.as_str();
+    let quantity = line.quantity.get();
     html! {
         li {
             (tile(sku))

@@ -1,12 +1,15 @@
 //! What is on sale, newest first.
 
+use orderly_api::catalogue::Listing;
+
 use super::cart::Cart;
 use crate::prelude::*;
 use crate::ui::tile::tile;
 use crate::ui::words::badge;
 
 pub async fn show(v: Visit) -> Page {
-    let list: List<Listing> = v.page_of(&["skus"]).read().await?;
+    let paging = v.paging()?;
+    let list = gateway::read(v.api().list_skus(&paging)).await?;
     let cart = Cart::of(&v);
     let body = html! {
         div.hero {
@@ -15,7 +18,9 @@ pub async fn show(v: Visit) -> Page {
         }
         @if list.items.is_empty() { (empty(v.t("Nothing is on sale yet. Please come back soon.", "暂无商品，敬请期待。"))) }
         ul.products {
-            @for (index, item) in list.items.iter().enumerate() { (product(&v, index, item, cart.quantity(&item.sku))) }
+            @for (index, item) in list.items.iter().enumerate() {
+                (product(&v, index, item, cart.quantity(item.sku.as_str())))
+            }
         }
         (pager(&v, &list))
     };
@@ -25,7 +30,7 @@ pub async fn show(v: Visit) -> Page {
 fn product(v: &Visit, index: usize, item: &Listing, in_cart: i64) -> Markup {
     html! {
         li.product id=(format!("item{index}")) data-sku=(item.sku) {
-            (tile(&item.sku))
+            (tile(item.sku.as_str()))
             h2 { (item.name) }
             p.price {
                 strong { (v.money(item.price)) }

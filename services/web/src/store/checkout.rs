@@ -3,21 +3,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use axum::response::Html;
-use order_types::{Address, Currency};
+use order_types::{Address, Count, Paging};
+use orderly_api::orders::{OrderRequest, OrderStatusFilter, OrderView, QuoteView};
 
 use super::cart::Cart;
 use crate::cookies::Cookie;
 use crate::prelude::*;
 use crate::ui::order::{Shipping, goods};
 use crate::visit::see;
-
-#[derive(Deserialize)]
-struct Quote {
-    currency: Currency,
-    lines: Vec<Line>,
-    amounts: Amounts,
-    includes_shipping: bool,
-}
 
 /// What a total depends on, besides the cart and the shop's prices.
 struct Choices {
@@ -40,11 +33,6 @@ impl Choices {
     }
 }
 
-#[derive(Deserialize)]
-struct Points {
-    balance: i64,
-}
-
 /// The form carries its own copy, so a repeat is the same request even after the cookie has been emptied.
 fn cart(v: &Visit) -> Cart {
     v.form.filled("cart").map_or_else(|| Cart::of(v), Cart::decode)
@@ -55,8 +43,10 @@ pub async fn show(v: Visit) -> Page {
     if cart.0.is_empty() {
         return Ok(see("/cart"));
     }
-    let Points { balance } = v.get(&["me", "points"]).read().await?;
-    let last: List<Order> = v.get(&["orders"]).query("limit", Some(1)).read().await?;
+    let api = v.api();
+    let balance = gateway::read(api.my_points()).await?.balance;
+    let Paging { limit, cursor } = gateway::first_page(1);
+    let last = gateway::read(api.list_orders(&OrderStatusFilter { status: None, limit, cursor })).await?;
     let saved = last.items.first().and_then(|order| order.address.as_ref());
     let mut choices = Choices::entered(&v);
     if v.form.raw("name").is_none() {
@@ -95,10 +85,16 @@ pub async fn requote(v: Visit) -> Html<String> {
     Html(summary(&v, Choices::entered(&v)).await.into_string())
 }
 
-async fn quote(v: &Visit, choices: &Choices) -> Result<Quote> {
-    let points = if choices.points.is_some() { v.form.optional::<i64>("points")? } else { None };
-    let request = json!({ "lines": cart(v).0, "address": choices.address, "coupon": choices.coupon, "points": points });
-    v.post(&["quotes"]).json(request).read().await
+async fn quote(v: &Visit, choices: &Choices) -> Result<QuoteView> {
+    let request = OrderRequest {
+        lines: cart(v).0,
+        address: choices.address.clone(),
+        coupon: if choices.coupon.is_some() { v.form.optional_text("coupon")? } else { None },
+        points: if choices.points.is_some() { v.form.optional("points")? } else { None },
+        expected_payable: None,
+        note: None,
+    };
+    gateway::read(v.api().quote(&request)).await
 }
 
 /// A refused address or discount is explained above the price without it, not in place of the price.
@@ -140,7 +136,7 @@ pub async fn submit(mut v: Visit) -> Page {
         return show(v).await;
     }
     match place(&v).await {
-        Ok(order) => Ok(Cookie::Cart.set(&v, "", see(&href("/orders", &order.sn)))),
+        Ok(order) => Ok(Cookie::Cart.set(&v, "", see(&href("/orders", order.sn.as_str())))),
         // The key's order exists or is being placed, and a new key would place a second.
         // The cart stays, as that order may yet fail.
         Err(failure) if failure.code == Code::IdempotencyKeyReused => Ok(see("/orders?done=earlier")),
@@ -159,16 +155,17 @@ pub async fn submit(mut v: Visit) -> Page {
     }
 }
 
-async fn place(v: &Visit) -> Result<Order> {
+async fn place(v: &Visit) -> Result<OrderView> {
     // Nobody is charged a total that they have not seen.
-    let expected = v.form.optional::<i64>("expected_payable")?.ok_or(Code::PriceChanged)?;
-    let request = json!({
-        "lines": cart(v).0,
-        "address": v.form.address()?,
-        "coupon": v.form.filled("coupon"),
-        "points": v.form.optional::<i64>("points")?,
-        "note": v.form.filled("note"),
-        "expected_payable": expected,
-    });
-    v.post_once(&["orders"]).json(request).read().await
+    let expected = v.form.optional::<Count>("expected_payable")?.ok_or(Code::PriceChanged)?;
+    let request = OrderRequest {
+        lines: cart(v).0,
+        address: Some(v.form.address()?),
+        coupon: v.form.optional_text("coupon")?,
+        points: v.form.optional("points")?,
+        expected_payable: Some(Money::try_from(expected.get())?),
+        note: v.form.filled("note").map(str::to_owned),
+    };
+    let key = v.form.key()?;
+    gateway::read(v.api().place_order(&key, &request)).await
 }

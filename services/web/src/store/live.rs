@@ -3,12 +3,18 @@
 use axum::body::Body;
 use axum::response::IntoResponse;
 use futures::{StreamExt, future};
+use order_types::OrderSn;
 
+use crate::fields::parse_id;
 use crate::prelude::*;
 
 pub async fn follow(v: Visit, Path(sn): Path<String>) -> Page {
-    let call = v.get(&["orders", &sn, "events"]).header("last-event-id", v.header("last-event-id"));
-    let events = call.patient().send().await?.bytes_stream();
+    let sn: OrderSn = parse_id(&sn)?;
+    let mut call = v.api().follow_order(&sn).timeout(gateway::LONG_TIMEOUT);
+    if let Some(id) = v.header("last-event-id") {
+        call = call.header("last-event-id", id);
+    }
+    let events = gateway::send(call).await?.bytes_stream();
     // A clean end, on failure or shutdown, has the browser resume from its last id.
     let events = events.take_while(|chunk| future::ready(chunk.is_ok())).take_until(v.app.runtime.stopping());
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];

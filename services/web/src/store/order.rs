@@ -4,24 +4,33 @@ use std::time::Duration;
 
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::returns::ReturnStatus;
+use order_types::{OrderSn, ReturnId};
+use orderly_api::orders::{OrderView, Precondition};
+use orderly_api::refunds::RefundView;
+use orderly_api::returns::{ReturnRequest, ReturnStatusFilter, ReturnView};
 
 use super::payment;
+use crate::fields::parse_id;
 use crate::prelude::*;
 use crate::ui::order::{Shipping, countdown, delivery, goods, return_details, timeline};
 use crate::ui::words;
 
 pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
-    let order: Order = v.get(&["orders", &sn]).read().await?;
-    let history: List<HistoryEntry> = v.get(&["orders", &sn, "history"]).read().await?;
-    let refunds: Vec<Refund> = v.get(&["orders", &sn, "refunds"]).items().await?;
-    let returns: Vec<Return> = v.get(&["orders", &sn, "returns"]).items().await?;
+    let sn: OrderSn = parse_id(&sn)?;
+    let api = v.api();
+    let newest = gateway::newest_hundred();
+    let newest_returns = ReturnStatusFilter { limit: newest.limit, ..ReturnStatusFilter::default() };
+    let order = gateway::read(api.get_order(&sn)).await?;
+    let history = gateway::read(api.order_history(&sn)).await?;
+    let refunds = gateway::read(api.list_refunds(&sn, &newest)).await?.items;
+    let returns = gateway::read(api.list_order_returns(&sn, &newest_returns)).await?.items;
     let ways_to_pay = if order.allows(OrderEvent::Pay) {
         payment::choices(&v).await
     } else {
         html! {}
     };
     let body = html! {
-        div.stack id="live" data-events=(href("/orders", &sn) + "/events") data-version=(order.version) {
+        div.stack id="live" data-events=(href("/orders", sn.as_str()) + "/events") data-version=(order.version) {
             div {
                 div.actions { h1 { (headline(&v, order.status)) } (order.status.badge(&v)) }
                 p.muted.id { (order.sn) }
@@ -60,8 +69,8 @@ fn headline(v: &Visit, status: OrderStatus) -> &'static str {
     }
 }
 
-fn next_step(v: &Visit, order: &Order, ways_to_pay: Markup) -> Markup {
-    let return_by = order.completed_at.map(|at| at + Duration::from_secs(v.shop.return_within_seconds));
+fn next_step(v: &Visit, order: &OrderView, ways_to_pay: Markup) -> Markup {
+    let return_by = order.completed_at.map(|at| at + Duration::from_secs(v.shop.return_within_seconds.unsigned_abs()));
     let has_units = order.lines.iter().any(|line| line.quantity > line.refunded_quantity);
     html! {
         @if order.allows(OrderEvent::Pay) {
@@ -96,7 +105,8 @@ fn next_step(v: &Visit, order: &Order, ways_to_pay: Markup) -> Markup {
     }
 }
 
-fn return_card(v: &Visit, request: &Return) -> Markup {
+fn return_card(v: &Visit, request: &ReturnView) -> Markup {
+    let id = request.id.as_str();
     html! {
         section.card data-return=(request.status.name()) {
             div.spread {
@@ -105,19 +115,19 @@ fn return_card(v: &Visit, request: &Return) -> Markup {
             }
             (return_details(v, request))
             @if request.status == ReturnStatus::Approved {
-                (v.row_fold("send_back", &request.id, v.t("Add tracking number", "填写退货单号"), Visit::parcel_fields))
+                (v.row_fold("send_back", id, v.t("Add tracking number", "填写退货单号"), Visit::parcel_fields))
             }
-            @if request.status.is_open() { (row_button("withdraw", &request.id, v.t("Withdraw", "撤回申请"))) }
+            @if request.status.is_open() { (row_button("withdraw", id, v.t("Withdraw", "撤回申请"))) }
         }
     }
 }
 
-fn refunds_card(v: &Visit, refunds: &[Refund]) -> Markup {
+fn refunds_card(v: &Visit, refunds: &[RefundView]) -> Markup {
     let rows = html! {
         @for refund in refunds {
             p.spread {
                 span {
-                    strong { (money(refund.amount, &refund.currency)) } " · " (words::refund_reason(v, &refund.reason))
+                    strong { (money(refund.amount, &refund.currency)) } " · " (words::refund_reason(v, refund.reason))
                 }
                 (refund.status.badge(v))
             }
@@ -127,35 +137,45 @@ fn refunds_card(v: &Visit, refunds: &[Refund]) -> Markup {
 }
 
 pub async fn act(v: Visit, Path(sn): Path<String>) -> Page {
+    let sn: OrderSn = parse_id(&sn)?;
     let outcome = if v.action() == "pay" { payment::start(&v, &sn).await } else { change(&v, &sn).await };
     match outcome {
-        Err(failure) => show(v.refused(failure), Path(sn)).await,
+        Err(failure) => show(v.refused(failure), Path(sn.to_string())).await,
         done => done,
     }
 }
 
-async fn change(v: &Visit, sn: &str) -> Page {
-    let form = &v.form;
-    let call = match v.action() {
-        "cancel" => v.post(&["orders", sn, "cancel"]),
-        "confirm" => v.post(&["orders", sn, "confirm-receipt"]),
-        "address" => v.put(&["orders", sn, "address"]).json(form.address()?),
-        "return" => {
-            let lines = form.units()?;
-            if lines.is_empty() {
-                return Err(Failure::saying(
-                    Code::InvalidRequest,
-                    v.t("Choose at least one item.", "请至少选择一件商品。"),
-                ));
-            }
-            v.post_once(&["orders", sn, "returns"]).json(json!({ "lines": lines, "reason": form.text("reason") }))
+async fn change(v: &Visit, sn: &OrderSn) -> Page {
+    let api = v.api();
+    let any_version = Precondition::default();
+    match v.action() {
+        "cancel" => gateway::run(api.cancel_order(sn, &any_version)).await?,
+        "confirm" => gateway::run(api.confirm_receipt(sn, &any_version)).await?,
+        "address" => {
+            let change = v.form.address_change(None)?;
+            gateway::run(api.change_address(sn, &change)).await?;
         }
-        "withdraw" => v.post(&["returns", form.text("id"), "withdraw"]),
-        "send_back" => v
-            .put(&["returns", form.text("id"), "shipment"])
-            .json(json!({ "carrier": form.text("carrier"), "tracking_number": form.text("tracking_number") })),
+        "return" => request_return(v, sn).await?,
+        "withdraw" => {
+            let id: ReturnId = v.form.row_id()?;
+            gateway::run(api.withdraw_return(&id)).await?;
+        }
+        "send_back" => {
+            let id: ReturnId = v.form.row_id()?;
+            let shipment = v.form.shipment()?;
+            gateway::run(api.ship_return(&id, &shipment)).await?;
+        }
         _ => return Err(Code::InvalidRequest.into()),
-    };
-    call.run().await?;
+    }
     Ok(v.done())
+}
+
+async fn request_return(v: &Visit, sn: &OrderSn) -> Result<()> {
+    let lines = v.form.units()?;
+    if lines.is_empty() {
+        return Err(Failure::saying(Code::InvalidRequest, v.t("Choose at least one item.", "请至少选择一件商品。")));
+    }
+    let request = ReturnRequest { lines, reason: v.form.required_text("reason")?, expected_version: None };
+    let key = v.form.key()?;
+    gateway::run(v.api().request_return(sn, &key, &request)).await
 }

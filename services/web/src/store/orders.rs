@@ -1,6 +1,8 @@
 //! A member's orders.
 
 use order_fsm::order::OrderStatus;
+use order_types::Paging;
+use orderly_api::orders::OrderStatusFilter;
 
 use crate::prelude::*;
 use crate::ui::tile::tile;
@@ -13,15 +15,17 @@ pub async fn show(mut v: Visit) -> Page {
         );
         v.alert = Some(html! { div.notice.warn role="alert" { (words) } });
     }
-    let list: List<Order> = v.page_of(&["orders"]).query("status", v.query.filled("status")).read().await?;
+    let Paging { limit, cursor } = v.paging()?;
+    let filter = OrderStatusFilter { status: v.query.status()?, limit, cursor };
+    let list = gateway::read(v.api().list_orders(&filter)).await?;
     let title = v.t("Your orders", "我的订单");
     let body = html! {
         h1 { (title) }
         (status_tabs::<OrderStatus>(&v))
         @if list.items.is_empty() { div.card { (empty(v.t("There are no orders here yet.", "暂无订单。"))) } }
         @for order in &list.items {
-            a.card.entry href=(href("/orders", &order.sn)) {
-                @if let Some(line) = order.lines.first() { (tile(&line.sku)) }
+            a.card.entry href=(href("/orders", order.sn.as_str())) {
+                @if let Some(line) = order.lines.first() { (tile(line.sku.as_str())) }
                 div.grow {
                     strong {
                         (order.lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>().join(v.t(", ", "、")))

@@ -3,11 +3,14 @@
 use maud::PreEscaped;
 use order_fsm::order::OrderEvent;
 use order_fsm::payment::PaymentStatus;
+use order_types::{CheckoutKind, OrderSn, Text};
+use orderly_api::payments::{PaymentRequest, PaymentView};
 use qrcode::QrCode;
 use qrcode::render::svg;
 
 use super::sandbox;
 use crate::app::web_url;
+use crate::fields::{invalid, parse_id};
 use crate::prelude::*;
 use crate::ui::order::countdown;
 use crate::ui::words;
@@ -16,7 +19,7 @@ use crate::{assets, guard};
 
 /// With the payment service down, the rest of the order's page still shows.
 pub async fn choices(v: &Visit) -> Markup {
-    let channels = match v.get(&["channels"]).read::<List<Channel>>().await {
+    let channels = match gateway::read(v.api().list_channels()).await {
         Ok(list) => list.items,
         Err(failure) => return failure.alert(v),
     };
@@ -45,48 +48,59 @@ pub async fn choices(v: &Visit) -> Markup {
     }
 }
 
-pub async fn start(v: &Visit, sn: &str) -> Page {
-    let (channel, scene) = (v.form.text("channel"), v.form.filled("scene"));
-    let request = json!({ "channel": channel, "scene": scene, "return_url": return_url(v, sn) });
-    let payment: Payment = v.post_once(&["orders", sn, "payments"]).json(request).read().await?;
+pub async fn start(v: &Visit, sn: &OrderSn) -> Page {
+    let request = PaymentRequest {
+        channel: v.form.required_text("channel")?,
+        scene: v.form.optional_text("scene")?,
+        return_url: Some(Text::try_from(return_url(v, sn)).map_err(|why| invalid("return_url", why))?),
+        openid: None,
+    };
+    let key = v.form.key()?;
+    let payment = gateway::read(v.api().start_payment(sn, &key, &request)).await?;
     // Only this answer holds Stripe's client secret. A reload sends the same key, and gets the same payment.
     if payment.channel == "stripe" {
         return page(v, sn, payment).await;
     }
-    Ok(see(&href(&(href("/orders", sn) + "/payments"), &payment.id)))
+    let payments = href("/orders", sn.as_str()) + "/payments";
+    Ok(see(&href(&payments, payment.id.as_str())))
 }
 
-fn return_url(v: &Visit, sn: &str) -> String {
-    format!("{}{}", v.origin(), href("/orders", sn))
+fn return_url(v: &Visit, sn: &OrderSn) -> String {
+    format!("{}{}", v.origin(), href("/orders", sn.as_str()))
 }
 
 /// The gateway lists payments to their order's owner only.
-pub async fn find(v: &Visit, sn: &str, id: &str) -> Result<Payment> {
-    let payments: Vec<Payment> = v.get(&["orders", sn, "payments"]).items().await?;
-    Ok(payments.into_iter().find(|payment| payment.id == id).ok_or(Code::NotFound)?)
+pub async fn find(v: &Visit, sn: &OrderSn, id: &str) -> Result<PaymentView> {
+    let payments = gateway::read(v.api().list_payments(sn, &gateway::newest_hundred())).await?.items;
+    Ok(payments.into_iter().find(|payment| payment.id.as_str() == id).ok_or(Code::NotFound)?)
 }
 
 pub async fn show(v: Visit, Path((sn, id)): Path<(String, String)>) -> Page {
+    let sn: OrderSn = parse_id(&sn)?;
     let payment = find(&v, &sn, &id).await?;
     page(&v, &sn, payment).await
 }
 
-async fn page(v: &Visit, sn: &str, payment: Payment) -> Page {
-    let (order, back) = (v.get(&["orders", sn]).read::<Order>().await?, href("/orders", sn));
+async fn page(v: &Visit, sn: &OrderSn, payment: PaymentView) -> Page {
+    let order = gateway::read(v.api().get_order(sn)).await?;
+    let back = href("/orders", sn.as_str());
     if !order.allows(OrderEvent::Pay) {
         return Ok(see(&back));
     }
-    let field = |name: &str| payment.checkout.as_ref().and_then(|fields| fields.get(name)).map_or("", String::as_str);
+    let field = |name: &str| {
+        payment.checkout.as_ref().and_then(|checkout| checkout.fields.get(name)).map_or("", String::as_str)
+    };
     let is_open = payment.status == PaymentStatus::Pending;
     let is_stripe = is_open && !field("client_secret").is_empty() && !field("publishable_key").is_empty();
-    let checkout = match field("kind") {
+    let kind = payment.checkout.as_ref().map(|checkout| checkout.kind);
+    let checkout = match kind {
         _ if !is_open => html! {
             div.notice.bad role="alert" { (v.t("This payment did not go through. You can try again.", "支付未成功，请重试。")) }
         },
-        "redirect" if web_url(field("url")).is_ok() => html! {
+        Some(CheckoutKind::Redirect) if web_url(field("url")).is_ok() => html! {
             a.button.primary href=(field("url")) data-follow { (v.t("Continue to payment", "前往支付")) }
         },
-        "qr" => qr_code(v, field("code_url"))?,
+        Some(CheckoutKind::Qr) => qr_code(v, field("code_url"))?,
         _ if is_stripe => html! {
             form.stack id="stripe" data-key=(field("publishable_key")) data-secret=(field("client_secret"))
                 data-return=(return_url(v, sn)) {

@@ -2,6 +2,7 @@
 
 use maud::Render;
 use order_types::Address;
+use orderly_api::orders::LineView;
 
 use crate::fields::Fields;
 use crate::prelude::*;
@@ -150,7 +151,7 @@ impl Visit {
     }
 
     /// A count for each line that has units left.
-    pub fn unit_fields(&self, lines: &[Line]) -> Markup {
+    pub fn unit_fields(&self, lines: &[LineView]) -> Markup {
         html! {
             @for line in lines.iter().filter(|line| line.quantity > line.refunded_quantity) {
                 @let name = format!("units:{}", line.sku);

@@ -1,6 +1,8 @@
 //! The parts of an order that buyers and staff both see.
 
 use order_types::Currency;
+use orderly_api::orders::{AmountsView, HistoryEntry, LineView, OrderView};
+use orderly_api::returns::ReturnView;
 
 use super::tile::tile;
 use super::words;
@@ -13,7 +15,7 @@ pub enum Shipping {
     DependsOnAddress,
 }
 
-pub fn goods(v: &Visit, lines: &[Line], amounts: &Amounts, currency: &Currency, shipping: Shipping) -> Markup {
+pub fn goods(v: &Visit, lines: &[LineView], amounts: &AmountsView, currency: &Currency, shipping: Shipping) -> Markup {
     let discounts =
         [(v.t("Coupon", "优惠券"), amounts.coupon_discount), (v.t("Points", "积分抵扣"), amounts.points_discount)];
     let (fee, total) = match shipping {
@@ -26,7 +28,7 @@ pub fn goods(v: &Visit, lines: &[Line], amounts: &Amounts, currency: &Currency, 
         ul.lines {
             @for line in lines {
                 li {
-                    (tile(&line.sku))
+                    (tile(line.sku.as_str()))
                     div.grow {
                         strong { (line.name) }
                         p.muted {
@@ -52,7 +54,7 @@ pub fn goods(v: &Visit, lines: &[Line], amounts: &Amounts, currency: &Currency, 
     }
 }
 
-pub fn delivery(v: &Visit, order: &Order) -> Markup {
+pub fn delivery(v: &Visit, order: &OrderView) -> Markup {
     html! {
         @if let Some(to) = &order.address {
             address {
@@ -85,7 +87,7 @@ pub fn timeline(v: &Visit, history: &[HistoryEntry]) -> Markup {
     }
 }
 
-pub fn return_details(v: &Visit, request: &Return) -> Markup {
+pub fn return_details(v: &Visit, request: &ReturnView) -> Markup {
     html! {
         @for line in &request.lines { p { (line.sku.as_str()) " × " (line.quantity.get()) } }
         @if let Some(reason) = &request.reason { p.quote { (reason) } }
@@ -96,7 +98,7 @@ pub fn return_details(v: &Visit, request: &Return) -> Markup {
 }
 
 /// The script counts down from what is left by our clock, as the visitor's may be wrong.
-pub fn countdown(v: &Visit, order: &Order) -> Markup {
+pub fn countdown(v: &Visit, order: &OrderView) -> Markup {
     let left = order.pay_by.since(Timestamp::now()).as_secs();
     html! {
         p.muted {

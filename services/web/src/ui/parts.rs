@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use order_types::Cursor;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::prelude::*;
@@ -71,10 +72,10 @@ pub fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [Ma
 
 /// Links between pages of a list, which keep its filters.
 pub fn pager<T>(v: &Visit, list: &List<T>) -> Markup {
-    let link = |cursor: Option<&String>| {
+    let link = |cursor: Option<&Cursor>| {
         let mut query = v.query.clone();
         query.0.retain(|pair| pair.0 != "cursor" && pair.0 != "done");
-        query.0.extend(cursor.map(|cursor| ("cursor".to_owned(), cursor.clone())));
+        query.0.extend(cursor.map(|cursor| ("cursor".to_owned(), String::from(cursor.clone()))));
         format!("{}?{}", v.path(), query.encode())
     };
     html! {

@@ -19,7 +19,9 @@ pub fn tile(sku: &str) -> Markup {
         svg class=(format!("tile hue{}", roll(99) % 8)) viewBox="-1 -1 8 6" aria-hidden="true" {
             @for cell in 0..6_u8 {
                 @let number = roll(cell);
-                @let (x, y, turn) = (1 + cell % 3 * 2, 1 + cell / 3 * 2, number / 12 % 4 * 90);
+                @let x = 1 + cell % 3 * 2;
+                @let y = 1 + cell / 3 * 2;
+                @let turn = number / 12 % 4 * 90;
                 path class=(SHADES[number % 3]) d=(SHAPES[number % 4])
                     transform=(format!("translate({x} {y}) rotate({turn})")) {}
             }

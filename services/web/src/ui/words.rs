@@ -6,6 +6,7 @@ use order_fsm::order::OrderStatus;
 use order_fsm::payment::PaymentStatus;
 use order_fsm::refund::RefundStatus;
 use order_fsm::returns::ReturnStatus;
+use order_types::RefundReason;
 
 use crate::visit::Visit;
 
@@ -81,6 +82,16 @@ impl Named for DeliveryStatus {
     }
 }
 
+pub fn refund_reason(v: &Visit, reason: RefundReason) -> &'static str {
+    match reason {
+        RefundReason::OrderClosed => v.t("Paid after closing", "关闭后到账"),
+        RefundReason::DuplicatePayment => v.t("Paid twice", "重复支付"),
+        RefundReason::AmountMismatch => v.t("Wrong amount", "金额不符"),
+        RefundReason::Requested => v.t("Granted by the shop", "商家退款"),
+        RefundReason::Return => v.t("Return", "退货"),
+    }
+}
+
 // These come as strings. A name that a newer gateway adds is shown as it is.
 
 pub fn event<'a>(v: &Visit, name: &'a str) -> &'a str {
@@ -108,17 +119,6 @@ pub fn channel<'a>(v: &Visit, name: &'a str) -> &'a str {
         "stripe" => v.t("Card (Stripe)", "银行卡（Stripe）"),
         "alipay" => v.t("Alipay", "支付宝"),
         "wechat" => v.t("WeChat Pay", "微信支付"),
-        other => other,
-    }
-}
-
-pub fn refund_reason<'a>(v: &Visit, name: &'a str) -> &'a str {
-    match name {
-        "order_closed" => v.t("Paid after closing", "关闭后到账"),
-        "duplicate_payment" => v.t("Paid twice", "重复支付"),
-        "amount_mismatch" => v.t("Wrong amount", "金额不符"),
-        "requested" => v.t("Granted by the shop", "商家退款"),
-        "return" => v.t("Return", "退货"),
         other => other,
     }
 }
