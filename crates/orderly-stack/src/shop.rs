@@ -1,6 +1,8 @@
 //! The services of one shop, as child processes.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,6 +15,9 @@ use crate::api::Api;
 use crate::ports::is_free;
 use crate::process::{Process, log_to};
 use crate::{Secrets, Urls, free_port, target, wait_for};
+
+/// Under test, services also log each SQL statement that they run, for `cargo xtask test` to compare with the source.
+const TEST_LOG_FILTER: &str = "info,lapin=off,sqlx=error,statement=trace";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Service {
@@ -184,20 +189,27 @@ impl Shop {
         ];
         let generated = generated.into_iter().map(|(name, value)| (name.to_owned(), value));
         shop.variables = generated.chain(shop.plan.settings.clone()).collect();
+        if std::env::var_os("ORDERLY_TEST_SERVERS").is_some() {
+            shop.variables.entry("ORDERLY_LOG".into()).or_insert_with(|| TEST_LOG_FILTER.into());
+        }
         shop
     }
 
     /// Creates and migrates the databases, starts every replica, and waits until all are ready.
     pub async fn start(&mut self) -> anyhow::Result<()> {
         self.plan.create_databases().await?;
-        let migrate = async |service: Service| {
-            let output = self.command(service).arg("migrate").output().await?;
-            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            Ok(())
-        };
-        tokio::try_join!(migrate(Service::Order), migrate(Service::Inventory))?;
+        tokio::try_join!(self.migrate(Service::Order), self.migrate(Service::Inventory))?;
         self.revive()?;
         self.ready().await
+    }
+
+    async fn migrate(&self, service: Service) -> anyhow::Result<()> {
+        let output = self.command(service).arg("migrate").output().await?;
+        std::fs::create_dir_all(&self.plan.logs)?;
+        let log = self.plan.logs.join(format!("{}-migrate.log", service.binary()));
+        File::options().create(true).append(true).open(log)?.write_all(&output.stderr)?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(())
     }
 
     /// A service's binary with the shop's settings, and none from our own environment.
