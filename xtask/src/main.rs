@@ -9,6 +9,7 @@ mod dev;
 mod openapi;
 mod rollout;
 mod seed;
+mod statements;
 mod test;
 
 use std::process::ExitCode;

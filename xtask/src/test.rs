@@ -1,8 +1,8 @@
 //! `cargo xtask test`: starts one set of servers, on which each test makes a shop of its own.
 
-use orderly_stack::run as run_command;
+use orderly_stack::{run as run_command, target};
 
-use crate::{browser, cargo, with_servers};
+use crate::{browser, cargo, statements, with_servers};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,7 +26,12 @@ pub async fn run(Options { filters }: Options) -> anyhow::Result<()> {
             &["--test", "e2e"]
         });
         // Tests mostly wait, and more than a few at once would starve each other's services.
-        run_command(command.args(["--", "--test-threads=3"]).args(filters)).await
+        run_command(command.args(["--", "--test-threads=3"]).args(&filters)).await
     })
-    .await
+    .await?;
+    // The logs are of this run alone, because `with_servers` empties their folder first.
+    if filters.is_empty() {
+        statements::check(&target().join("test/logs"))?;
+    }
+    Ok(())
 }
