@@ -6,6 +6,7 @@ mod cargo;
 mod chaos;
 mod demo;
 mod dev;
+mod event_log;
 mod openapi;
 mod rollout;
 mod seed;

@@ -8,6 +8,7 @@ use lapin::options::QueueDeclareOptions;
 use orderly_stack::{Shop, wait_for};
 
 use super::Bench;
+use crate::event_log;
 
 /// Process names as the kernel shortens them, and as we print them.
 const PROCESSES: [(&str, &str); 8] = [
@@ -62,17 +63,26 @@ impl Bench {
         Ok(Reading { at: Instant::now(), ticks, status })
     }
 
-    /// Seconds until the outbox, the list of unsettled changes and inventory's queue are all empty.
+    /// Seconds until no refund is pending, the event log has been read, and inventory has caught up.
+    ///
+    /// Inventory's `placement_batches` do not count: their rows wait out a lease, however idle the shop is.
     pub async fn drained(&self) -> anyhow::Result<f64> {
-        let (began, plan) = (Instant::now(), &self.shop.plan);
+        let began = Instant::now();
+        let plan = &self.shop.plan;
         let broker = lapin::Connection::connect(&plan.urls.amqp(), Default::default()).await?;
         let channel = broker.create_channel().await?;
         wait_for(Duration::from_secs(300), || async {
-            let waiting = "SELECT EXISTS (SELECT * FROM outbox) OR EXISTS (SELECT * FROM unsettled)";
-            ensure!(
-                sqlx::query_scalar::<_, i64>(waiting).fetch_one(&self.orders).await? == 0,
-                "MySQL has work waiting"
-            );
+            // Each kind of work can cause the next, so they are checked in this order.
+            let mut mysql = self.orders.acquire().await?;
+            let query = "SELECT COUNT(*) FROM refunds WHERE status = 0";
+            let pending: i64 = sqlx::query_scalar(query).fetch_one(&mut *mysql).await?;
+            ensure!(pending == 0, "{pending} refunds are pending");
+
+            event_log::ensure_all_read(&mut mysql).await?;
+
+            let unsettled: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM unsettled").fetch_one(&mut *mysql).await?;
+            ensure!(unsettled == 0, "inventory has failed on {unsettled} orders");
+
             let passive = QueueDeclareOptions { passive: true, ..Default::default() };
             let queue =
                 channel.queue_declare(format!("{}.inventory", plan.name).into(), passive, Default::default()).await?;

@@ -1,8 +1,8 @@
-//! `cargo xtask chaos`: a mixed workload on two replicas of each service, under faults, and then a full reckoning.
+//! `cargo xtask chaos`: a mixed workload on two replicas of each service, under faults, and then a check of every promise.
 
+mod checks;
 mod client;
 mod faults;
-mod reckoning;
 mod story;
 mod subscriber;
 
@@ -108,6 +108,7 @@ async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
     story::open_shop(&run.admin()).await?;
     let subscriber = Subscriber::start(urls.amqp()).await?;
     let orders_url = urls.mysql(&shop.plan.orders_database());
+    let inventory_url = urls.mysql(&shop.plan.inventory_database());
 
     println!("Running {CLIENTS} clients under faults for {} min, with seed {}", options.minutes, options.seed);
     let (began, rng) = (Instant::now(), |stream| StdRng::seed_from_u64(options.seed << 16 | stream));
@@ -129,10 +130,10 @@ async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
     let (stories, healed_at, ()) = tokio::try_join!(async { Ok(clients.await) }, faults, watch(run, began))?;
     let stories: Vec<_> = stories.into_iter().flatten().collect();
 
-    let quiet = reckoning::wait_for_quiet(&orders_url, healed_at).await;
+    let quiet = checks::wait_for_quiet(&orders_url, &inventory_url, healed_at).await;
     run.check(quiet.is_ok(), || format!("not settled 60 s after healing: {quiet:?}"));
     println!("Healed after {:.0?}, and quiet {:.1?} later", healed_at - began, healed_at.elapsed());
-    let checked = reckoning::check(run, &stories, &subscriber, &orders_url).await;
+    let checked = checks::check(run, &stories, &subscriber, &orders_url).await;
     shop.stop().await;
     checked?;
     report(run, options.minutes)

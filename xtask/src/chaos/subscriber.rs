@@ -17,8 +17,10 @@ use serde_json::{Value, json};
 use sqlx::Connection as _;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::event_log;
+
 const QUEUE: &str = "subscriber";
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(Default)]
 pub struct Heard {
@@ -39,7 +41,8 @@ impl Subscriber {
     pub async fn start(url: String) -> anyhow::Result<Self> {
         declare(&url).await?;
         let heard = Arc::<Mutex<Heard>>::default();
-        let (address, sink) = (url.clone(), heard.clone());
+        let address = url.clone();
+        let sink = heard.clone();
         let task = tokio::spawn(async move {
             loop {
                 let _ = consume(&address, &sink).await;
@@ -57,22 +60,19 @@ impl Subscriber {
     pub async fn catch_up(&self, orders_url: &str) -> anyhow::Result<DateTime<Utc>> {
         let mut mysql = sqlx::MySqlConnection::connect(orders_url).await?;
         // An event bears the time at which its transaction began, so one still open can bear an earlier time.
-        let query = "SELECT UTC_TIMESTAMP(3) - INTERVAL 6 SECOND, COALESCE(MAX(id), 0) FROM outbox";
-        let (since, last): (DateTime<Utc>, i64) = sqlx::query_as(query).fetch_one(&mut mysql).await?;
-        wait_for(PATIENCE, || async {
-            let left = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM outbox WHERE id <= ?").bind(last);
-            ensure!(
-                left.fetch_one(&mut sqlx::MySqlConnection::connect(orders_url).await?).await? == 0,
-                "the outbox is not relayed"
-            );
-            Ok(())
+        let query = "SELECT UTC_TIMESTAMP(3) - INTERVAL 6 SECOND, COALESCE(MAX(id), 0) FROM event_log";
+        let (since, last_id): (DateTime<Utc>, i64) = sqlx::query_as(query).fetch_one(&mut mysql).await?;
+        wait_for(TIMEOUT, || async {
+            let mut mysql = sqlx::MySqlConnection::connect(orders_url).await?;
+            event_log::ensure_published(&mut mysql, last_id).await
         })
         .await?;
 
-        let (marker, (_connection, channel)) = (random_hex(8), declare(&self.url).await?);
+        let marker = random_hex(8);
+        let (_connection, channel) = declare(&self.url).await?;
         let body = json!({ "marker": marker }).to_string();
         channel.basic_publish("".into(), QUEUE.into(), Default::default(), body.as_bytes(), Default::default()).await?;
-        wait_for(PATIENCE, || async {
+        wait_for(TIMEOUT, || async {
             ensure!(self.heard().last_marker == marker, "the subscriber is behind");
             Ok(since)
         })
@@ -81,7 +81,7 @@ impl Subscriber {
 
     /// Subscribes again after a wipe.
     pub async fn resume(&self, since: DateTime<Utc>) -> anyhow::Result<()> {
-        wait_for(PATIENCE, || declare(&self.url)).await?;
+        wait_for(TIMEOUT, || declare(&self.url)).await?;
         self.heard().gaps.push(since..Utc::now());
         Ok(())
     }
@@ -89,12 +89,15 @@ impl Subscriber {
 
 async fn declare(url: &str) -> anyhow::Result<(Connection, Channel)> {
     let connection = Connection::connect(url, Default::default()).await?;
-    let (channel, none, mut quorum) = (connection.create_channel().await?, FieldTable::default, FieldTable::default());
+    let channel = connection.create_channel().await?;
     let durable = ExchangeDeclareOptions { durable: true, ..Default::default() };
-    channel.exchange_declare("chaos.events".into(), lapin::ExchangeKind::Topic, durable, none()).await?;
+    channel.exchange_declare("chaos.events".into(), lapin::ExchangeKind::Topic, durable, FieldTable::default()).await?;
+    let mut quorum = FieldTable::default();
     quorum.insert("x-queue-type".into(), AMQPValue::LongString("quorum".into()));
     channel.queue_declare(QUEUE.into(), QueueDeclareOptions::durable(), quorum).await?;
-    channel.queue_bind(QUEUE.into(), "chaos.events".into(), "order.*".into(), Default::default(), none()).await?;
+    channel
+        .queue_bind(QUEUE.into(), "chaos.events".into(), "order.*".into(), Default::default(), FieldTable::default())
+        .await?;
     Ok((connection, channel))
 }
 

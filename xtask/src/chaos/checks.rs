@@ -13,24 +13,29 @@ use sqlx::{Connection, MySqlConnection};
 use super::Run;
 use super::story::{SKUS, Story};
 use super::subscriber::Subscriber;
+use crate::event_log;
 
-const WORK: [(&str, &str); 6] = [
+/// Work that the shop must finish by itself, and the query on the orders database that counts it.
+const WORK: [(&str, &str); 4] = [
     ("unpaid or shipped orders", "SELECT COUNT(*) FROM orders WHERE status IN (0, 2)"),
-    ("started placements", "SELECT COUNT(*) FROM placements WHERE status = 0"),
     ("open payments", "SELECT COUNT(*) FROM payments WHERE channel = 'sandbox' AND poll_at IS NOT NULL"),
     ("unfinished refunds", "SELECT COUNT(*) FROM refunds WHERE status <> 1"),
-    ("unsettled changes", "SELECT COUNT(*) FROM unsettled"),
-    ("unpublished events", "SELECT COUNT(*) FROM outbox"),
+    ("orders that inventory failed on", "SELECT COUNT(*) FROM unsettled"),
 ];
 
-pub async fn wait_for_quiet(orders_url: &str, healed_at: Instant) -> anyhow::Result<()> {
+pub async fn wait_for_quiet(orders_url: &str, inventory_url: &str, healed_at: Instant) -> anyhow::Result<()> {
     wait_for(Duration::from_secs(60).saturating_sub(healed_at.elapsed()), || async {
-        let mut mysql = MySqlConnection::connect(orders_url).await?;
+        let mut inventory = MySqlConnection::connect(inventory_url).await?;
+        let query = "SELECT COUNT(*) FROM placement_batches";
+        let batches: i64 = sqlx::query_scalar(query).fetch_one(&mut inventory).await?;
+        ensure!(batches == 0, "{batches} batches of placements to check");
+
+        let mut orders = MySqlConnection::connect(orders_url).await?;
         for (work, query) in WORK {
-            let count: i64 = sqlx::query_scalar(query).fetch_one(&mut mysql).await?;
+            let count: i64 = sqlx::query_scalar(query).fetch_one(&mut orders).await?;
             ensure!(count == 0, "{count} {work}");
         }
-        Ok(())
+        event_log::ensure_all_read(&mut orders).await
     })
     .await
 }
