@@ -1,4 +1,4 @@
-//! After the faults: what the clients were told, what a subscriber heard and the audit, against what the API shows.
+//! After the faults: what the clients were told, the events and the audit, against what the API shows.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use serde_json::Value;
 use sqlx::{Connection, MySqlConnection};
 
 use super::Run;
+use super::feed::FeedReader;
 use super::story::{SKUS, Story};
 use super::subscriber::Subscriber;
 use crate::event_log;
@@ -48,7 +49,13 @@ fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub async fn check(run: &Run, stories: &[Story], subscriber: &Subscriber, orders_url: &str) -> anyhow::Result<()> {
+pub async fn check(
+    run: &Run,
+    stories: &[Story],
+    subscriber: &Subscriber,
+    mut feed: FeedReader,
+    orders_url: &str,
+) -> anyhow::Result<()> {
     let admin = &run.admin();
     let orders = admin.all("/v1/admin/orders?limit=100").await?;
     println!("Checking {} stories against {} orders", stories.len(), orders.len());
@@ -67,6 +74,8 @@ pub async fn check(run: &Run, stories: &[Story], subscriber: &Subscriber, orders
 
     subscriber.catch_up(orders_url).await?;
     check_events(run, subscriber, placed.iter().map(|(_, order)| text(order, "sn")).zip(&histories));
+    feed.catch_up(run).await?;
+    check_feed(run, feed, placed.iter().map(|(_, order)| text(order, "sn")).zip(&histories));
     check_receipts(run, admin, stories).await?;
     check_stock(run, admin, stories, &placed).await?;
     check_points(run, admin, stories).await?;
@@ -124,6 +133,20 @@ fn check_events<'a>(run: &Run, subscriber: &Subscriber, histories: impl Iterator
         .keys()
         .for_each(|key| run.check(false, || format!("the subscriber heard of {key:?}, which never committed")));
     println!("Events: {matched} heard, {excused} lost with a wiped broker");
+}
+
+/// Unlike the broker, the feed may neither lose nor repeat an event, whatever the fault.
+fn check_feed<'a>(run: &Run, mut feed: FeedReader, histories: impl Iterator<Item = (&'a str, &'a Vec<Value>)>) {
+    println!("Feed: {} order versions seen", feed.statuses.len());
+    for (sn, history) in histories {
+        for entry in history {
+            let seen = feed.statuses.remove(&(sn.to_owned(), number(&entry["version"]))).unwrap_or_default();
+            run.check(seen == [text(entry, "to")], || format!("the feed showed {seen:?} for {sn} {entry}"));
+        }
+    }
+    for key in feed.statuses.keys() {
+        run.check(false, || format!("the feed showed {key:?}, which never committed"));
+    }
 }
 
 async fn check_receipts(run: &Run, admin: &Api, stories: &[Story]) -> anyhow::Result<()> {

@@ -3,6 +3,7 @@
 mod checks;
 mod client;
 mod faults;
+mod feed;
 mod story;
 mod subscriber;
 
@@ -18,6 +19,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use tokio_util::sync::CancellationToken;
 
+use self::feed::FeedReader;
 use self::subscriber::Subscriber;
 use crate::with_servers;
 
@@ -127,13 +129,14 @@ async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
         run.healed.cancel();
         anyhow::Ok(Instant::now())
     };
-    let (stories, healed_at, ()) = tokio::try_join!(async { Ok(clients.await) }, faults, watch(run, began))?;
+    let (stories, healed_at, feed, ()) =
+        tokio::try_join!(async { Ok(clients.await) }, faults, FeedReader::follow(run), watch(run, began))?;
     let stories: Vec<_> = stories.into_iter().flatten().collect();
 
     let quiet = checks::wait_for_quiet(&orders_url, &inventory_url, healed_at).await;
     run.check(quiet.is_ok(), || format!("not settled 60 s after healing: {quiet:?}"));
     println!("Healed after {:.0?}, and quiet {:.1?} later", healed_at - began, healed_at.elapsed());
-    let checked = checks::check(run, &stories, &subscriber, &orders_url).await;
+    let checked = checks::check(run, &stories, &subscriber, feed, &orders_url).await;
     shop.stop().await;
     checked?;
     report(run, options.minutes)
