@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use orderly_stack::api::{Api, cart, paid_notice};
 use orderly_stack::{Secrets, Service, Shop, random_hex};
@@ -13,7 +13,8 @@ use super::http::Http;
 
 pub const SKUS: usize = 1000;
 pub const CONNECTIONS: usize = 128;
-const MEMBERS: usize = 5000;
+pub const MEMBERS: usize = 5000;
+const PLACE: &str = "POST /v1/orders";
 
 #[derive(Clone, Copy)]
 pub enum Work<'a> {
@@ -24,6 +25,31 @@ pub enum Work<'a> {
     /// An order, its payment and the callback. Placement may be shed, and the other two may not.
     Checkout,
     Get(&'a str),
+    /// Each of these requests once.
+    Prepared(&'a [Prepared]),
+}
+
+/// A request that was written out before the clock started.
+pub struct Prepared {
+    /// The method and path.
+    pub line: String,
+    /// Whole lines.
+    pub headers: String,
+    pub body: String,
+    pub expected_status: u16,
+}
+
+pub fn authorization(token: &str) -> String {
+    format!("authorization: Bearer {token}\r\n")
+}
+
+/// With a new idempotency key.
+pub fn keyed_headers(token: &str) -> String {
+    format!("authorization: Bearer {token}\r\nidempotency-key: {}\r\n", random_hex(16))
+}
+
+pub fn sku_name(index: usize) -> String {
+    format!("sku-{index}")
 }
 
 #[derive(Default)]
@@ -66,23 +92,21 @@ pub enum Until {
 pub struct Load {
     ports: Vec<u16>,
     secrets: Secrets,
-    /// Whole header lines.
-    members: Vec<String>,
-    staff: String,
+    pub member_tokens: Vec<String>,
+    pub staff_token: String,
     carts: Vec<String>,
 }
 
 impl Load {
     pub async fn prepare(shop: &Shop, admin: &Api) -> anyhow::Result<Self> {
-        let (skus, terms): (Vec<_>, _) =
-            ((0..SKUS).map(|index| format!("sku-{index}")).collect(), json!({ "name": "陶瓷马克杯", "price": 1999 }));
+        let skus: Vec<String> = (0..SKUS).map(sku_name).collect();
+        let terms = json!({ "name": "陶瓷马克杯", "price": 1999 });
         stream::iter(&skus)
             .map(|sku| admin.stock(sku, &terms, 1_000_000_000))
             .buffer_unordered(8)
             .try_collect::<()>()
             .await?;
         let secrets = shop.plan.secrets.clone();
-        let header = |member: &str, roles| format!("authorization: Bearer {}\r\n", secrets.token(member, roles));
         Ok(Self {
             ports: shop
                 .replicas
@@ -90,8 +114,8 @@ impl Load {
                 .filter(|replica| replica.service == Service::Order)
                 .map(|replica| replica.port)
                 .collect(),
-            members: (0..MEMBERS).map(|index| header(&format!("member-{index}"), &[])).collect(),
-            staff: header("bench", &["admin"]),
+            member_tokens: (0..MEMBERS).map(|index| secrets.token(&format!("member-{index}"), &[])).collect(),
+            staff_token: secrets.token("bench", &["admin"]),
             carts: skus.iter().map(|sku| cart(&[(sku, 1)]).to_string()).collect(),
             secrets,
         })
@@ -107,7 +131,8 @@ impl Load {
     ) -> anyhow::Result<Tally> {
         let opened = stream::iter(self.ports.iter().cycle().take(connections)).then(|&port| Http::connect(port));
         let opened: Vec<_> = opened.try_collect().await?;
-        let (began, tickets) = (Instant::now(), AtomicI64::new(0));
+        let began = Instant::now();
+        let tickets = AtomicI64::new(0);
         let client = async |mut http: Http| {
             let mut tally = Tally::default();
             loop {
@@ -121,7 +146,7 @@ impl Load {
                     _ => {}
                 }
                 let sent = Instant::now();
-                match self.once(&mut http, work).await? {
+                match self.once(&mut http, work, ticket as usize).await? {
                     409 => tally.refused.push(sent.elapsed()),
                     503 => tally.shed.push(sent.elapsed()),
                     _ => tally.done.push(sent.elapsed()),
@@ -132,36 +157,53 @@ impl Load {
         Ok(Tally::merge(tallies, began.elapsed()))
     }
 
-    async fn once(&self, http: &mut Http, work: Work<'_>) -> anyhow::Result<u16> {
-        let member = &self.members[rand::random_range(0..MEMBERS)];
-        let keyed = || format!("{member}idempotency-key: {}\r\n", random_hex(16));
-        let (status, body) = match work {
-            Work::Get(path) => {
-                http.send(&format!("GET {path}"), if path.contains("admin") { &self.staff } else { member }, "").await?
-            }
-            Work::Attempt(cart) => http.send("POST /v1/orders", &keyed(), cart).await?,
+    /// Does one piece of work, the run's `ticket`th, and returns its status if that is one to be counted.
+    async fn once(&self, http: &mut Http, work: Work<'_>, ticket: usize) -> anyhow::Result<u16> {
+        let member = &self.member_tokens[rand::random_range(0..MEMBERS)];
+        match work {
             Work::Place(skus) => {
-                http.send("POST /v1/orders", &keyed(), &self.carts[rand::random_range(0..skus)]).await?
+                let cart = &self.carts[rand::random_range(0..skus)];
+                status_among(&[201, 503], http.send(PLACE, &keyed_headers(member), cart).await?)
             }
-            Work::Checkout => http.send("POST /v1/orders", &keyed(), &self.carts[rand::random_range(0..SKUS)]).await?,
-        };
-        match (work, status) {
-            (Work::Checkout, 201) => {}
-            (Work::Get(_), 200) | (Work::Attempt(_), 409) | (_, 201 | 503) => return Ok(status),
-            _ => bail!("unexpected {status}: {}", String::from_utf8_lossy(body)),
+            Work::Attempt(cart) => {
+                status_among(&[201, 409, 503], http.send(PLACE, &keyed_headers(member), cart).await?)
+            }
+            Work::Checkout => self.check_out(http, member).await,
+            Work::Get(path) => {
+                let token = if path.starts_with("/v1/admin") { &self.staff_token } else { member };
+                status_among(&[200, 503], http.send(&format!("GET {path}"), &authorization(token), "").await?)
+            }
+            Work::Prepared(requests) => {
+                let request = &requests[ticket];
+                let answer = http.send(&request.line, &request.headers, &request.body).await?;
+                status_among(&[request.expected_status, 503], answer)
+            }
         }
-        let sn =
-            str::from_utf8(body)?.split("\"sn\":\"").nth(1).and_then(|rest| rest.split('"').next()).context("no sn")?;
+    }
+
+    async fn check_out(&self, http: &mut Http, member: &str) -> anyhow::Result<u16> {
+        let cart = &self.carts[rand::random_range(0..SKUS)];
+        let (status, order) = http.send(PLACE, &keyed_headers(member), cart).await?;
+        if status != 201 {
+            return status_among(&[503], (status, order));
+        }
+        // Parsing the whole order would take CPU from the shop.
+        let (_, from_sn) = str::from_utf8(order)?.split_once(r#""sn":""#).context("the order has no number")?;
+        let (sn, _) = from_sn.split_once('"').context("the order's number has no end")?;
+
         let line = format!("POST /v1/orders/{sn}/payments");
-        let (201, payment) = http.send(&line, &keyed(), r#"{"channel":"sandbox"}"#).await? else {
-            bail!("a payment failed to start")
-        };
+        let (status, payment) = http.send(&line, &keyed_headers(member), r#"{"channel":"sandbox"}"#).await?;
+        status_among(&[201], (status, payment)).context("a payment failed to start")?;
+
         let notice = paid_notice(&serde_json::from_slice(payment)?).to_string();
         let headers =
             self.secrets.sandbox_headers(&notice).map(|(name, value)| format!("{name}: {value}\r\n")).concat();
-        let (200, _) = http.send("POST /v1/callbacks/sandbox", &headers, &notice).await? else {
-            bail!("a callback failed")
-        };
-        Ok(200)
+        let answer = http.send("POST /v1/callbacks/sandbox", &headers, &notice).await?;
+        status_among(&[200], answer).context("a callback failed")
     }
+}
+
+fn status_among(expected: &[u16], (status, body): (u16, &[u8])) -> anyhow::Result<u16> {
+    ensure!(expected.contains(&status), "unexpected {status}: {}", String::from_utf8_lossy(body));
+    Ok(status)
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: Orderly doing the whole job, against the bare SQL of the textbook design on the same server.
 
 mod baseline;
+mod commands;
 mod http;
 mod load;
 mod meter;
@@ -24,7 +25,7 @@ pub struct Options {
     /// The parts to run; all if none is named
     #[arg(value_enum)]
     parts: Vec<Part>,
-    /// Length of each of a measurement's three runs
+    /// Length of each of a measurement's three runs; cancel, ship, confirm and refund use a fixed number of orders
     #[arg(long, default_value_t = 8)]
     seconds: u64,
 }
@@ -34,6 +35,14 @@ enum Part {
     Hot,
     Spread,
     Checkout,
+    /// Members cancel unpaid orders
+    Cancel,
+    /// Staff ship paid orders
+    Ship,
+    /// Members confirm receipt of shipped orders
+    Confirm,
+    /// Staff refund and restock one of a paid order's two units
+    Refund,
     SoldOut,
     Lone,
     Overload,

@@ -5,6 +5,7 @@ use orderly_stack::api::cart;
 use serde_json::json;
 
 use super::baseline::Baseline;
+use super::commands::{self, Command};
 use super::load::{CONNECTIONS, SKUS, Tally, Until, Work, percentile};
 use super::{Bench, Part, median, scale, verdict};
 
@@ -13,50 +14,99 @@ pub struct Figures {
     pub p50: f64,
 }
 
+/// One timed run, and what it cost.
+pub struct Sample {
+    tally: Tally,
+    cpu: String,
+    statements_each: f64,
+    commits_each: f64,
+    rows_inserted_each: f64,
+    drain_seconds: f64,
+}
+
 impl Bench {
-    /// Three runs after a warm-up. For `Attempt`, it is the refusals that are counted.
+    /// Three runs after a warm-up.
     pub async fn measure(&self, name: &str, work: Work<'_>, connections: usize) -> anyhow::Result<Figures> {
         self.load.run(work, connections, Until::Elapsed(self.length / 4), None).await?;
-        let mut runs = Vec::new();
+        let mut samples = Vec::new();
         for _ in 0..3 {
-            self.drained().await?;
-            let before = self.reading().await?;
-            let mut tally = self.load.run(work, connections, Until::Elapsed(self.length), None).await?;
-            let (loaded, drain) = (self.reading().await?, self.drained().await?);
-            ensure!(tally.shed.is_empty(), "{name}: {} requests got 503", tally.shed.len());
-            tally.done.append(&mut tally.refused);
-            let after = self.reading().await?;
-            let each = ["Questions", "Com_commit", "Innodb_rows_inserted"]
-                .map(|name| after.grew(&before, name) / tally.done.len() as f64);
-            runs.push((tally, loaded.cpu_since(&before), each, drain));
+            samples.push(self.sample(name, work, connections, Until::Elapsed(self.length)).await?);
         }
-        runs.sort_by(|a, b| a.0.rate().total_cmp(&b.0.rate()));
-        let (tally, cpu, [statements, commits, rows], _) = &runs[1];
-        let (rate, p50, p99) = (tally.rate(), percentile(&tally.done, 50), percentile(&tally.done, 99));
-        let drain = runs.iter().map(|run| run.3).fold(0.0, f64::max);
-        println!(
-            "\n{name}: {rate:.0}/s ({:.0} to {:.0}), p50 {p50:.1} ms, p99 {p99:.1} ms",
-            runs[0].0.rate(),
-            runs[2].0.rate()
-        );
-        println!("  each: {statements:.2} statements, {commits:.3} commits, {rows:.3} rows inserted");
-        println!("  CPU: {cpu}\n  queues empty after at most {drain:.1} s (target 5: {})", verdict(drain <= 5.0));
-        Ok(Figures { rate, p50 })
+        Ok(report(name, samples))
     }
+
+    /// Starts with empty queues. The statements that empty them again count too, and so do refusals.
+    pub async fn sample(&self, name: &str, work: Work<'_>, connections: usize, until: Until) -> anyhow::Result<Sample> {
+        self.drained().await?;
+        let before = self.reading().await?;
+        let mut tally = self.load.run(work, connections, until, None).await?;
+        let after_load = self.reading().await?;
+        let drain_seconds = self.drained().await?;
+        let after_drain = self.reading().await?;
+
+        ensure!(tally.shed.is_empty(), "{name}: {} requests got 503", tally.shed.len());
+        tally.done.append(&mut tally.refused);
+        let requests = tally.done.len() as f64;
+        Ok(Sample {
+            tally,
+            cpu: after_load.cpu_since(&before),
+            statements_each: after_drain.grew(&before, "Questions") / requests,
+            commits_each: after_drain.grew(&before, "Com_commit") / requests,
+            rows_inserted_each: after_drain.grew(&before, "Innodb_rows_inserted") / requests,
+            drain_seconds,
+        })
+    }
+}
+
+/// Prints the median of the samples, and returns its figures.
+pub fn report(name: &str, mut samples: Vec<Sample>) -> Figures {
+    samples.sort_by(|a, b| a.tally.rate().total_cmp(&b.tally.rate()));
+    let slowest = samples[0].tally.rate();
+    let fastest = samples[samples.len() - 1].tally.rate();
+    let drain = samples.iter().map(|sample| sample.drain_seconds).fold(0.0, f64::max);
+
+    let middle = &samples[samples.len() / 2];
+    let rate = middle.tally.rate();
+    let p50 = percentile(&middle.tally.done, 50);
+    let p99 = percentile(&middle.tally.done, 99);
+    println!("\n{name}: {rate:.0}/s ({slowest:.0} to {fastest:.0}), p50 {p50:.1} ms, p99 {p99:.1} ms");
+    println!(
+        "  each: {:.2} statements, {:.3} commits, {:.3} rows inserted",
+        middle.statements_each, middle.commits_each, middle.rows_inserted_each
+    );
+    println!("  CPU: {}", middle.cpu);
+    println!("  queues empty after at most {drain:.1} s (target 5: {})", verdict(drain <= 5.0));
+    Figures { rate, p50 }
+}
+
+fn print_ratio(rate: f64, baseline_rate: f64, target: f64) {
+    let ratio = rate / baseline_rate;
+    println!("  {ratio:.2} x the baseline's {baseline_rate:.0}/s (target {target}: {})", verdict(ratio >= target));
+}
+
+async fn compare_command(command: Command, bench: &Bench, baseline: &Baseline) -> anyhow::Result<()> {
+    let baseline_rate = baseline.best_rate(SKUS).await?;
+    let figures = commands::measure(bench, command).await?;
+    print_ratio(figures.rate, baseline_rate, 1.5);
+    Ok(())
 }
 
 pub async fn run(part: Part, bench: &Bench, baseline: &Baseline) -> anyhow::Result<()> {
     let compare = async |name, work, skus, target: f64| {
-        let base = baseline.best_rate(skus).await?;
-        let ratio = bench.measure(name, work, CONNECTIONS).await?.rate / base;
-        println!("  {ratio:.2} x the baseline's {base:.0}/s (target {target}: {})", verdict(ratio >= target));
+        let baseline_rate = baseline.best_rate(skus).await?;
+        let figures = bench.measure(name, work, CONNECTIONS).await?;
+        print_ratio(figures.rate, baseline_rate, target);
         Ok(())
     };
     let gone = cart(&[("gone", 1)]).to_string();
     match part {
-        Part::Hot => compare("Placements, one hot SKU", Work::Place(1), 1, 3.0).await,
+        Part::Hot => compare("Placements, one hot SKU", Work::Place(1), 1, 5.0).await,
         Part::Spread => compare("Placements, 1,000 SKUs", Work::Place(SKUS), SKUS, 1.5).await,
         Part::Checkout => compare("Whole checkouts", Work::Checkout, SKUS, 0.5).await,
+        Part::Cancel => compare_command(Command::Cancel, bench, baseline).await,
+        Part::Ship => compare_command(Command::Ship, bench, baseline).await,
+        Part::Confirm => compare_command(Command::Confirm, bench, baseline).await,
+        Part::Refund => compare_command(Command::Refund, bench, baseline).await,
         Part::SoldOut => {
             bench.admin.stock("gone", &json!({ "name": "Gone", "price": 1 }), 0).await?;
             compare("Refusals once sold out", Work::Attempt(&gone), 1, 10.0).await
@@ -76,7 +126,8 @@ pub async fn run(part: Part, bench: &Bench, baseline: &Baseline) -> anyhow::Resu
 /// Placements arrive on a timetable at twice the peak rate, while a few buyers go on to pay.
 async fn overload(bench: &Bench) -> anyhow::Result<()> {
     let peak = bench.measure("The peak, on one hot SKU", Work::Place(1), CONNECTIONS).await?.rate;
-    let (mut runs, until): (Vec<(Tally, Tally)>, _) = (Vec::new(), Until::Elapsed(bench.length));
+    let until = Until::Elapsed(bench.length);
+    let mut runs: Vec<(Tally, Tally)> = Vec::new();
     for _ in 0..3 {
         bench.drained().await?;
         let flood = bench.load.run(Work::Place(1), 1000, until, Some(2.0 * peak));
@@ -108,7 +159,8 @@ async fn oversell(bench: &Bench) -> anyhow::Result<()> {
     let cart = cart(&[("flash", 1)]).to_string();
     let tally = bench.load.run(Work::Attempt(&cart), CONNECTIONS, Until::Attempts(50_000), None).await?;
     let stored: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM orders").fetch_one(&bench.orders).await?;
-    let (sold, refused) = (tally.done.len(), tally.refused.len());
+    let sold = tally.done.len();
+    let refused = tally.refused.len();
     println!(
         "\n50,000 attempts on 1,000 units, two replicas: {sold} placed, {refused} refused, {stored} stored, in {:.1?}",
         tally.elapsed
