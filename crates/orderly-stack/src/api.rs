@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::ensure;
+use orderly_api::client::Client;
 use reqwest::header::HeaderMap;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
@@ -74,6 +75,15 @@ impl Api {
         Self { token: Some(token), ..self.clone() }
     }
 
+    /// A typed client with the same address, token and connections.
+    pub fn typed(&self) -> Client {
+        let client = Client::new(self.client.clone(), self.base.parse().expect("the base is a URL"));
+        match &self.token {
+            Some(token) => client.with_token(token),
+            None => client,
+        }
+    }
+
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let request = self.client.request(method, format!("{}{path}", self.base));
         self.token.iter().fold(request, RequestBuilder::bearer_auth)
@@ -82,8 +92,9 @@ impl Api {
     pub async fn send(request: RequestBuilder) -> Reply {
         let exchange = async {
             let response = request.send().await?;
-            let (status, headers, body) =
-                (response.status().as_u16(), response.headers().clone(), response.bytes().await?);
+            let status = response.status().as_u16();
+            let headers = response.headers().clone();
+            let body = response.bytes().await?;
             let body = serde_json::from_slice(&body).unwrap_or_else(|_| String::from_utf8_lossy(&body).into());
             reqwest::Result::Ok(Reply { status, headers, body })
         };
@@ -121,7 +132,8 @@ impl Api {
     }
 
     pub fn sandbox_request(&self, secrets: &Secrets, notice: &Value) -> RequestBuilder {
-        let (request, body) = (self.request(Method::POST, "/v1/callbacks/sandbox"), notice.to_string());
+        let request = self.request(Method::POST, "/v1/callbacks/sandbox");
+        let body = notice.to_string();
         secrets
             .sandbox_headers(&body)
             .into_iter()
@@ -142,7 +154,8 @@ impl Api {
 
     /// Follows a list to its end. `path` must have a query already.
     pub async fn all(&self, path: &str) -> anyhow::Result<Vec<Value>> {
-        let (mut items, mut next) = (Vec::new(), Some(path.to_owned()));
+        let mut items = Vec::new();
+        let mut next = Some(path.to_owned());
         while let Some(page) = next {
             let mut page = self.get(&page).await.expect(200)?;
             items.extend(page["items"].as_array_mut().map(std::mem::take).unwrap_or_default());

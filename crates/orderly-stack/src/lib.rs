@@ -5,6 +5,7 @@ mod container;
 mod ports;
 mod process;
 pub mod proxy;
+pub mod requests;
 mod secrets;
 mod servers;
 mod shop;
