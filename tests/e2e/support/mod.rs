@@ -9,6 +9,7 @@ use std::time::Duration;
 
 pub use futures::future::join_all;
 pub use locks::Gate;
+use orderly_api::client::Client;
 pub use orderly_stack::api::{Api, Reply, address, cart, paid_notice, text};
 pub use orderly_stack::proxy::Proxy;
 pub use orderly_stack::{Kind, Plan, Service, Urls, random_hex};
@@ -40,6 +41,8 @@ pub struct TestShop {
     pub admin: Api,
     /// The member `ann`.
     pub ann: Api,
+    /// The same caller as `admin`, for calls that must succeed. Members have `member_client`.
+    pub admin_client: Client,
     pub orders_db: MySqlPool,
     pub inventory_db: MySqlPool,
 }
@@ -54,10 +57,13 @@ pub async fn start(plan: Plan) -> TestShop {
 
 pub async fn launch(mut stack: Shop) -> TestShop {
     stack.start().await.unwrap();
-    let (plan, anyone) = (&stack.plan, Api::new(stack.urls_of(Service::Order).remove(0)));
+    let plan = &stack.plan;
+    let anyone = Api::new(stack.urls_of(Service::Order).remove(0));
+    let admin = anyone.with_token(plan.secrets.token("boss", &["admin"]));
     let pool = |database: String| MySqlPoolOptions::new().connect_lazy(&urls().mysql(&database)).unwrap();
     TestShop {
-        admin: anyone.with_token(plan.secrets.token("boss", &["admin"])),
+        admin_client: admin.typed(),
+        admin,
         ann: anyone.with_token(plan.secrets.token("ann", &[])),
         orders_db: pool(plan.orders_database()),
         inventory_db: pool(plan.inventory_database()),

@@ -1,6 +1,20 @@
 //! Steps that many tests take.
+//!
+//! A step that must succeed goes through the typed client. One that returns a `Reply` sends plain JSON, as an outside
+//! program would, so that tests can give it bad input.
+
+use order_types::{MemberId, OrderSn};
+use orderly_api::orders::Precondition;
+use orderly_api::payments::PaymentView;
+use orderly_api::returns::ReturnRequest;
+use orderly_stack::requests::{self, SandboxNotice, new_key};
+use serde_json::{from_value, to_value};
 
 use super::*;
+
+fn sn_of(order: &Value) -> OrderSn {
+    text(order, "sn").parse().unwrap()
+}
 
 pub fn mine(order: &Value, rest: &str) -> String {
     format!("/v1/orders/{}{rest}", text(order, "sn"))
@@ -32,19 +46,25 @@ impl TestShop {
         self.member(text(order, "member_id"))
     }
 
+    pub fn member_client(&self, id: &str) -> Client {
+        self.member(id).typed()
+    }
+
+    fn owner_client(&self, order: &Value) -> Client {
+        self.owner(order).typed()
+    }
+
     pub async fn sku(&self, sku: &str, price: i64, stock: i64) {
         self.sku_with(sku, price, stock, json!({})).await;
     }
 
     pub async fn sku_with(&self, sku: &str, price: i64, stock: i64, terms: Value) {
-        self.admin
-            .stock(sku, &with(json!({ "name": format!("The {sku}"), "price": price }), terms), stock)
-            .await
-            .unwrap();
+        let terms = with(json!({ "name": format!("The {sku}"), "price": price }), terms);
+        requests::stock_sku(&self.admin_client, sku, &from_value(terms).unwrap(), stock).await.unwrap();
     }
 
     pub async fn coupon(&self, terms: Value) {
-        self.admin.post("/v1/admin/coupons", &terms).await.is(201);
+        self.admin_client.create_coupon(&from_value(terms).unwrap()).send().await.unwrap();
     }
 
     pub async fn shipping_rates(&self, rates: Value) -> Reply {
@@ -58,17 +78,19 @@ impl TestShop {
     }
 
     pub async fn grant_points(&self, delta: i64) {
-        self.admin.post("/v1/admin/members/ann/points", &json!({ "delta": delta })).await.is(200);
+        let ann: MemberId = "ann".parse().unwrap();
+        self.admin_client.adjust_points(&ann, &new_key(), &requests::adjustment(delta)).send().await.unwrap();
     }
 
     pub async fn points(&self) -> Value {
-        self.ann.get("/v1/me/points").await.is(200)["balance"].take()
+        let points = self.member_client("ann").my_points().send().await.unwrap();
+        Value::from(points.balance)
     }
 
     /// Available, reserved and sold.
     pub async fn stock(&self, sku: &str) -> [i64; 3] {
-        let sku = self.admin.get(&format!("/v1/admin/skus/{sku}")).await.is(200);
-        ["available", "reserved", "sold"].map(|field| sku[field].as_i64().unwrap())
+        let sku = self.admin_client.inspect_sku(&requests::sku(sku)).send().await.unwrap();
+        [sku.available, sku.reserved, sku.sold]
     }
 
     pub async fn until_stock(&self, sku: &str, expected: [i64; 3]) {
@@ -76,7 +98,8 @@ impl TestShop {
     }
 
     pub async fn place(&self, lines: &[(&str, i64)]) -> Value {
-        self.ann.post("/v1/orders", &cart(lines)).await.is(201)
+        let call = self.member_client("ann").place_order(&new_key(), &requests::order(lines));
+        to_value(call.send().await.unwrap()).unwrap()
     }
 
     pub async fn try_place(&self, lines: &[(&str, i64)], more: Value) -> Reply {
@@ -84,7 +107,7 @@ impl TestShop {
     }
 
     pub async fn order(&self, order: &Value) -> Value {
-        self.admin.get(&theirs(order, "")).await.is(200)
+        to_value(self.admin_client.inspect_order(&sn_of(order)).send().await.unwrap()).unwrap()
     }
 
     pub async fn until_status(&self, order: &Value, status: &str) {
@@ -117,7 +140,12 @@ impl TestShop {
     }
 
     pub async fn start_payment(&self, order: &Value) -> Value {
-        self.owner(order).post(&mine(order, "/payments"), &json!({ "channel": "sandbox" })).await.is(201)
+        to_value(self.start_sandbox_payment(order).await).unwrap()
+    }
+
+    async fn start_sandbox_payment(&self, order: &Value) -> PaymentView {
+        let call = self.owner_client(order).start_payment(&sn_of(order), &new_key(), &requests::sandbox_payment());
+        call.send().await.unwrap()
     }
 
     pub async fn callback(&self, notice: &Value) -> Reply {
@@ -126,9 +154,9 @@ impl TestShop {
 
     /// Returns the notice that paid the order.
     pub async fn pay(&self, order: &Value) -> Value {
-        let notice = paid_notice(&self.start_payment(order).await);
-        self.callback(&notice).await.is(200);
-        notice
+        let notice = SandboxNotice::paid(&self.start_sandbox_payment(order).await);
+        notice.send(&self.anyone.typed(), &self.stack.plan.secrets).await.unwrap();
+        to_value(notice).unwrap()
     }
 
     pub async fn paid(&self, lines: &[(&str, i64)]) -> Value {
@@ -142,13 +170,13 @@ impl TestShop {
     }
 
     pub async fn ship(&self, order: &Value) {
-        self.admin.post(&theirs(order, "/ship"), &parcel()).await.is(200);
+        self.admin_client.ship_order(&sn_of(order), &from_value(parcel()).unwrap()).send().await.unwrap();
     }
 
     /// Takes a paid order to completion.
     pub async fn deliver(&self, order: &Value) {
         self.ship(order).await;
-        self.owner(order).act(&mine(order, "/confirm-receipt")).await.is(200);
+        self.owner_client(order).confirm_receipt(&sn_of(order), &Precondition::default()).send().await.unwrap();
     }
 
     pub async fn refund(&self, order: &Value, body: Value) -> Reply {
@@ -157,11 +185,15 @@ impl TestShop {
 
     /// Returns the staff's path to the return.
     pub async fn approved_return(&self, order: &Value, lines: Value) -> String {
-        let request = json!({ "lines": lines, "reason": "Cracked" });
-        let created = self.owner(order).post(&mine(order, "/returns"), &request).await.is(201);
-        let path = format!("/v1/admin/returns/{}", text(&created, "id"));
-        self.admin.act(&format!("{path}/approve")).await.is(200);
-        path
+        let request = ReturnRequest {
+            lines: from_value(lines).unwrap(),
+            reason: "Cracked".parse().unwrap(),
+            expected_version: None,
+        };
+        let created =
+            self.owner_client(order).request_return(&sn_of(order), &new_key(), &request).send().await.unwrap();
+        self.admin_client.approve_return(&created.id).send().await.unwrap();
+        format!("/v1/admin/returns/{}", created.id)
     }
 
     pub async fn import_skus(&self, file: &str) -> Reply {
@@ -183,7 +215,7 @@ impl TestShop {
     }
 
     pub async fn audit(&self) -> Value {
-        self.admin.get("/v1/admin/audit").await.is(200)
+        to_value(self.admin_client.run_audit().send().await.unwrap()).unwrap()
     }
 
     /// Lets the background pass run, and checks that the books then balance with nothing left in flight.
