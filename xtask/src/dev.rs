@@ -34,7 +34,8 @@ pub fn secrets() -> anyhow::Result<Secrets> {
 }
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
-    let (mut servers, mut shop) = (Servers::claim(&folder()).await?, None);
+    let mut servers = Servers::claim(&folder()).await?;
+    let mut shop = None;
     let _ = std::fs::remove_file(folder().join("env"));
     let outcome = tokio::select! {
         outcome = serve(&options, &mut servers, &mut shop) => outcome,
@@ -93,9 +94,11 @@ fn is_passed_on(name: &str) -> bool {
 }
 
 async fn announce(shop: &Shop) -> anyhow::Result<()> {
-    let (gateways, secrets) = (shop.urls_of(Service::Order), &shop.plan.secrets);
-    let (url, admin) = (&gateways[0], secrets.token("demo-admin", &["admin"]));
-    seed::once(&Api::new(url.clone()).with_token(admin.clone())).await?;
+    let gateways = shop.urls_of(Service::Order);
+    let url = &gateways[0];
+    let secrets = &shop.plan.secrets;
+    let admin = secrets.token("demo-admin", &["admin"]);
+    seed::once(&Api::new(url.clone()).typed().with_token(&admin)).await?;
 
     let web = shop.urls_of(Service::Web).remove(0);
     let mut lines = vec![

@@ -1,7 +1,10 @@
 //! The demo shop's first goods.
 
-use orderly_stack::api::Api;
-use serde_json::json;
+use order_types::{CouponCode, IdempotencyKey, MemberId};
+use orderly_api::catalogue::{Adjustment, SkuTerms};
+use orderly_api::client::Client;
+use orderly_api::promotions::CouponTerms;
+use orderly_stack::requests;
 
 pub const MEMBER: &str = "demo-member";
 pub const COUPON: &str = "WELCOME10";
@@ -16,22 +19,28 @@ const GOODS: [(&str, &str, i64, i64); 6] = [
 ];
 
 /// The coupon comes last and marks the shop as seeded. The keys make an interrupted run safe to repeat.
-pub async fn once(admin: &Api) -> anyhow::Result<()> {
-    if admin.get(&format!("/v1/admin/coupons/{COUPON}")).await.status == 200 {
+pub async fn once(admin: &Client) -> anyhow::Result<()> {
+    let code: CouponCode = COUPON.parse()?;
+    if admin.get_coupon(&code).send().await.is_ok() {
         return Ok(());
     }
     eprintln!("Seeding the demo shop");
-    for (sku, name, price, stock) in GOODS {
-        let path = format!("/v1/admin/skus/{sku}");
-        admin.put(&path, &json!({ "name": name, "price": price, "reward_points": price / 100 })).await.expect(200)?;
-        let opening = json!({ "delta": stock, "reason": "opening stock" });
-        admin.post_keyed(&format!("{path}/adjustments"), &format!("seed-{sku}"), &opening).await.expect(200)?;
+    for (name, title, price, stock) in GOODS {
+        let sku = requests::sku(name);
+        let terms = SkuTerms { reward_points: Some((price / 100).try_into()?), ..requests::sku_terms(title, price) };
+        admin.put_sku(&sku, &terms).send().await?;
+
+        let key: IdempotencyKey = format!("seed-{name}").parse()?;
+        let opening = Adjustment { delta: stock.try_into()?, reason: Some("opening stock".parse()?) };
+        admin.adjust_stock(&sku, &key, &opening).send().await?;
     }
-    let gift = json!({ "delta": 2000, "reason": "welcome gift" });
-    admin.post_keyed(&format!("/v1/admin/members/{MEMBER}/points"), "seed-points", &gift).await.expect(200)?;
-    admin
-        .post("/v1/admin/coupons", &json!({ "code": COUPON, "percent_off": 10, "max_discount": 5000 }))
-        .await
-        .expect(201)
-        .map(drop)
+
+    let member: MemberId = MEMBER.parse()?;
+    let key: IdempotencyKey = "seed-points".parse()?;
+    let gift = Adjustment { reason: Some("welcome gift".parse()?), ..requests::adjustment(2000) };
+    admin.adjust_points(&member, &key, &gift).send().await?;
+
+    let coupon = CouponTerms { max_discount: Some(requests::money(5000)), ..requests::percent_coupon(COUPON, 10) };
+    admin.create_coupon(&coupon).send().await?;
+    Ok(())
 }

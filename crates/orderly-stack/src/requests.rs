@@ -5,6 +5,7 @@ use orderly_api::catalogue::{Adjustment, SkuTerms};
 use orderly_api::client::{Client, ClientError};
 use orderly_api::orders::OrderRequest;
 use orderly_api::payments::{PaymentRequest, PaymentView};
+use orderly_api::promotions::CouponTerms;
 use orderly_api::shipments::ShipRequest;
 use serde::Serialize;
 
@@ -67,6 +68,21 @@ pub fn sku_terms(name: &str, price: i64) -> SkuTerms {
         pay_within_seconds: None,
         limit_per_member: None,
         on_sale: None,
+    }
+}
+
+pub fn percent_coupon(code: &str, percent_off: i64) -> CouponTerms {
+    CouponTerms {
+        code: code.parse().expect("a valid code"),
+        amount_off: None,
+        percent_off: Some(percent_off.try_into().expect("a valid percentage")),
+        max_discount: None,
+        min_subtotal: None,
+        total_limit: None,
+        per_member_limit: None,
+        skus: None,
+        starts_at: None,
+        ends_at: None,
     }
 }
 
