@@ -6,9 +6,10 @@ mod compose;
 use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
-use orderly_stack::api::{Api, text};
-use orderly_stack::{Secrets, run as run_command, target, wait_for};
-use serde_json::json;
+use order_fsm::order::OrderStatus;
+use orderly_api::client::Client;
+use orderly_api::orders::OrderFilter;
+use orderly_stack::{Secrets, requests, run as run_command, target, wait_for};
 
 use self::buyers::Buyers;
 use self::compose::{Compose, docker};
@@ -16,7 +17,7 @@ use crate::interrupted;
 
 const SERVICES: [&str; 4] = ["inventory", "payment", "order", "web"];
 const BUYERS: usize = 16;
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,7 +57,7 @@ async fn roll_out(compose: &Compose, secrets: &Secrets) -> anyhow::Result<()> {
     }
     let buyers = Buyers::new(secrets, compose.api_port, compose.web_port);
     let admin = buyers.gateways[0].with_token(secrets.token("rollout", &["admin"]));
-    admin.stock("mug", &json!({ "name": "Mug", "price": 1990 }), 10_000_000).await?;
+    requests::stock_sku(&admin, "mug", &requests::sku_terms("Mug", 1990), 10_000_000).await?;
 
     let replace_all = async {
         for service in SERVICES {
@@ -77,11 +78,11 @@ async fn roll_out(compose: &Compose, secrets: &Secrets) -> anyhow::Result<()> {
         Ok(())
     };
     tokio::try_join!(replace_all, futures::future::try_join_all((0..BUYERS).map(|_| buyers.shop())))?;
-    reckon(&buyers, &admin).await
+    check_orders(&buyers, &admin).await
 }
 
 async fn listening(compose: &Compose, service: &str) -> anyhow::Result<()> {
-    wait_for(PATIENCE, || async {
+    wait_for(TIMEOUT, || async {
         let logs = compose.output(&["logs", "--no-color", service]).await?;
         ensure!(logs.matches(r#""message":"listening""#).count() >= 2, "{service} is not listening");
         Ok(())
@@ -91,7 +92,7 @@ async fn listening(compose: &Compose, service: &str) -> anyhow::Result<()> {
 
 async fn more_checkouts(buyers: &Buyers) -> anyhow::Result<()> {
     let goal = buyers.paid.borrow().len() + 200;
-    wait_for(PATIENCE, || async {
+    wait_for(TIMEOUT, || async {
         ensure!(buyers.paid.borrow().len() >= goal, "checkouts have stalled");
         Ok(())
     })
@@ -99,21 +100,23 @@ async fn more_checkouts(buyers: &Buyers) -> anyhow::Result<()> {
 }
 
 /// The shop must hold exactly the orders that it acknowledged, all paid, with their stock sold.
-async fn reckon(buyers: &Buyers, admin: &Api) -> anyhow::Result<()> {
-    let (mut paid, stored) = (buyers.paid.take(), admin.all("/v1/admin/orders?limit=100").await?);
-    let mut numbers: Vec<_> = stored.iter().map(|order| text(order, "sn")).collect();
+async fn check_orders(buyers: &Buyers, admin: &Client) -> anyhow::Result<()> {
+    let mut paid = buyers.paid.take();
+    let filter = OrderFilter { limit: requests::largest_page().limit, ..OrderFilter::default() };
+    let stored = admin.search_orders(&filter).all().await?;
+    let mut numbers: Vec<_> = stored.iter().map(|order| order.sn.clone()).collect();
     paid.sort();
     numbers.sort();
     ensure!(numbers == paid, "{} orders were acknowledged, and {} are stored", paid.len(), numbers.len());
-    ensure!(stored.iter().all(|order| order["status"] == "pending_shipment"), "a paid order is not marked so");
-    wait_for(PATIENCE, || async {
-        let mug = admin.get("/v1/admin/skus/mug").await.expect(200)?;
-        ensure!(mug["sold"] == paid.len() && mug["reserved"] == 0, "the stock is {mug}");
+    ensure!(stored.iter().all(|order| order.status == OrderStatus::PendingShipment), "a paid order is not marked so");
+    wait_for(TIMEOUT, || async {
+        let mug = admin.inspect_sku(&requests::sku("mug")).send().await?;
+        ensure!(mug.sold == paid.len() as i64 && mug.reserved == 0, "the stock is {mug:?}");
         Ok(())
     })
     .await?;
-    let audit = admin.get("/v1/admin/audit").await.expect(200)?;
-    ensure!(audit["ok"] == true, "violations: {}", audit["violations"]);
+    let audit = admin.run_audit().send().await?;
+    ensure!(audit.ok, "violations: {:?}", audit.violations);
     println!(
         "{} orders placed, paid and stored once. {} requests, {} repeats, none failed, the slowest {:.1?}. The audit passed.",
         paid.len(),
