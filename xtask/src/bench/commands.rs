@@ -1,12 +1,16 @@
 //! Measures one command on existing orders. The orders are made through the API before each run, and used once.
 
 use futures::{StreamExt, TryStreamExt, stream};
-use orderly_stack::api::{cart, paid_notice, text};
+use order_types::OrderSn;
+use orderly_api::client::Client;
+use orderly_api::orders::Precondition;
+use orderly_api::refunds::RefundRequest;
+use orderly_api::shipments::ShipRequest;
 use orderly_stack::random_hex;
-use serde_json::{Value, json};
+use orderly_stack::requests::{self, SandboxNotice, new_key};
 
 use super::Bench;
-use super::load::{CONNECTIONS, MEMBERS, Prepared, SKUS, Until, Work, authorization, keyed_headers, sku_name};
+use super::load::{CONNECTIONS, MEMBERS, Prepared, SKUS, Until, Work, sku_name};
 use super::workloads::{Figures, report};
 
 const WARM_UP_ORDERS: i64 = 1000;
@@ -32,13 +36,13 @@ impl Command {
 }
 
 pub async fn measure(bench: &Bench, command: Command) -> anyhow::Result<Figures> {
-    let requests = prepare_many(bench, command, WARM_UP_ORDERS).await?;
-    bench.load.run(Work::Prepared(&requests), CONNECTIONS, Until::Attempts(WARM_UP_ORDERS), None).await?;
+    let prepared = prepare_many(bench, command, WARM_UP_ORDERS).await?;
+    bench.load.run(Work::Prepared(&prepared), CONNECTIONS, Until::Attempts(WARM_UP_ORDERS), None).await?;
 
     let mut samples = Vec::new();
     for _ in 0..3 {
-        let requests = prepare_many(bench, command, RUN_ORDERS).await?;
-        let work = Work::Prepared(&requests);
+        let prepared = prepare_many(bench, command, RUN_ORDERS).await?;
+        let work = Work::Prepared(&prepared);
         samples.push(bench.sample(command.title(), work, CONNECTIONS, Until::Attempts(RUN_ORDERS)).await?);
     }
     Ok(report(command.title(), samples))
@@ -50,60 +54,38 @@ async fn prepare_many(bench: &Bench, command: Command, count: i64) -> anyhow::Re
 
 /// Takes a new order to the status that the command needs, and returns the command's request.
 async fn prepare(bench: &Bench, command: Command) -> anyhow::Result<Prepared> {
-    let member_token = &bench.load.member_tokens[rand::random_range(0..MEMBERS)];
-    let staff_token = &bench.load.staff_token;
+    let member = bench.admin.with_token(&bench.load.member_tokens[rand::random_range(0..MEMBERS)]);
     let sku = sku_name(rand::random_range(0..SKUS));
     // With two units, the refund of one leaves the order open.
-    let member = bench.admin.with_token(member_token.clone());
-    let order = member.post("/v1/orders", &cart(&[(&sku, 2)])).await.expect(201)?;
-    let sn = text(&order, "sn");
+    let order = member.place_order(&new_key(), &requests::order(&[(sku.as_str(), 2)])).send().await?;
+    let sn = &order.sn;
 
     match command {
-        Command::Cancel => Ok(Prepared {
-            line: format!("POST /v1/orders/{sn}/cancel"),
-            headers: authorization(member_token),
-            body: String::new(),
-            expected_status: 200,
-        }),
+        Command::Cancel => Prepared::new(member.cancel_order(sn, &Precondition::default()), 200),
         Command::Ship => {
-            pay(bench, member_token, sn).await?;
-            Ok(Prepared {
-                line: format!("POST /v1/admin/orders/{sn}/ship"),
-                headers: authorization(staff_token),
-                body: new_parcel().to_string(),
-                expected_status: 200,
-            })
+            pay(bench, &member, sn).await?;
+            Prepared::new(bench.admin.ship_order(sn, &new_shipment()), 200)
         }
         Command::Confirm => {
-            pay(bench, member_token, sn).await?;
-            bench.admin.post(&format!("/v1/admin/orders/{sn}/ship"), &new_parcel()).await.expect(200)?;
-            Ok(Prepared {
-                line: format!("POST /v1/orders/{sn}/confirm-receipt"),
-                headers: authorization(member_token),
-                body: String::new(),
-                expected_status: 200,
-            })
+            pay(bench, &member, sn).await?;
+            bench.admin.ship_order(sn, &new_shipment()).send().await?;
+            Prepared::new(member.confirm_receipt(sn, &Precondition::default()), 200)
         }
         Command::Refund => {
-            pay(bench, member_token, sn).await?;
-            Ok(Prepared {
-                line: format!("POST /v1/admin/orders/{sn}/refunds"),
-                headers: keyed_headers(staff_token),
-                body: json!({ "lines": [{ "sku": sku, "quantity": 1 }], "restock": true }).to_string(),
-                expected_status: 201,
-            })
+            pay(bench, &member, sn).await?;
+            let lines = vec![requests::units(&sku, 1)];
+            let refund = RefundRequest { lines: Some(lines), restock: Some(true), ..RefundRequest::default() };
+            Prepared::new(bench.admin.refund_order(sn, &new_key(), &refund), 201)
         }
     }
 }
 
-async fn pay(bench: &Bench, member_token: &str, sn: &str) -> anyhow::Result<()> {
-    let member = bench.admin.with_token(member_token.to_owned());
-    let path = format!("/v1/orders/{sn}/payments");
-    let payment = member.post(&path, &json!({ "channel": "sandbox" })).await.expect(201)?;
-    member.sandbox_callback(&bench.shop.plan.secrets, &paid_notice(&payment)).await.expect(200)?;
+async fn pay(bench: &Bench, member: &Client, sn: &OrderSn) -> anyhow::Result<()> {
+    let payment = member.start_payment(sn, &new_key(), &requests::sandbox_payment()).send().await?;
+    SandboxNotice::paid(&payment).send(member, &bench.shop.plan.secrets).await?;
     Ok(())
 }
 
-fn new_parcel() -> Value {
-    json!({ "carrier": "SF", "tracking_number": format!("SF{}", random_hex(8)) })
+fn new_shipment() -> ShipRequest {
+    requests::shipment(&format!("SF{}", random_hex(8)))
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
-use orderly_stack::api::{Api, cart, paid_notice};
+use orderly_api::client::{Call, Client};
+use orderly_api::payments::PaymentView;
+use orderly_stack::requests::{self, SandboxNotice};
 use orderly_stack::{Secrets, Service, Shop, random_hex};
-use serde_json::json;
 
 use super::http::Http;
 
@@ -32,19 +33,40 @@ pub enum Work<'a> {
 /// A request that was written out before the clock started.
 pub struct Prepared {
     /// The method and path.
-    pub line: String,
+    line: String,
     /// Whole lines.
-    pub headers: String,
-    pub body: String,
-    pub expected_status: u16,
+    headers: String,
+    body: String,
+    expected_status: u16,
 }
 
-pub fn authorization(token: &str) -> String {
+impl Prepared {
+    /// Writes out a call of the typed client, for the light one to send.
+    pub fn new<T>(call: Call<T>, expected_status: u16) -> anyhow::Result<Self> {
+        let request = call.into_request()?.build()?;
+        let mut headers = String::new();
+        for (name, value) in request.headers() {
+            // The light client writes this one itself.
+            if name.as_str() != "content-type" {
+                headers.push_str(&format!("{name}: {}\r\n", value.to_str()?));
+            }
+        }
+        let body = request.body().and_then(|body| body.as_bytes()).unwrap_or_default();
+        Ok(Self {
+            line: format!("{} {}", request.method(), request.url().path()),
+            headers,
+            body: String::from_utf8(body.to_vec())?,
+            expected_status,
+        })
+    }
+}
+
+fn authorization(token: &str) -> String {
     format!("authorization: Bearer {token}\r\n")
 }
 
 /// With a new idempotency key.
-pub fn keyed_headers(token: &str) -> String {
+fn keyed_headers(token: &str) -> String {
     format!("authorization: Bearer {token}\r\nidempotency-key: {}\r\n", random_hex(16))
 }
 
@@ -93,19 +115,25 @@ pub struct Load {
     ports: Vec<u16>,
     secrets: Secrets,
     pub member_tokens: Vec<String>,
-    pub staff_token: String,
+    staff_token: String,
+    /// The body of an order for each SKU.
     carts: Vec<String>,
+    payment_request: String,
 }
 
 impl Load {
-    pub async fn prepare(shop: &Shop, admin: &Api) -> anyhow::Result<Self> {
+    pub async fn prepare(shop: &Shop, admin: &Client) -> anyhow::Result<Self> {
         let skus: Vec<String> = (0..SKUS).map(sku_name).collect();
-        let terms = json!({ "name": "陶瓷马克杯", "price": 1999 });
+        let terms = requests::sku_terms("陶瓷马克杯", 1999);
         stream::iter(&skus)
-            .map(|sku| admin.stock(sku, &terms, 1_000_000_000))
+            .map(|sku| requests::stock_sku(admin, sku, &terms, 1_000_000_000))
             .buffer_unordered(8)
             .try_collect::<()>()
             .await?;
+        let mut carts = Vec::new();
+        for sku in &skus {
+            carts.push(serde_json::to_string(&requests::order(&[(sku.as_str(), 1)]))?);
+        }
         let secrets = shop.plan.secrets.clone();
         Ok(Self {
             ports: shop
@@ -116,7 +144,8 @@ impl Load {
                 .collect(),
             member_tokens: (0..MEMBERS).map(|index| secrets.token(&format!("member-{index}"), &[])).collect(),
             staff_token: secrets.token("bench", &["admin"]),
-            carts: skus.iter().map(|sku| cart(&[(sku, 1)]).to_string()).collect(),
+            carts,
+            payment_request: serde_json::to_string(&requests::sandbox_payment())?,
             secrets,
         })
     }
@@ -173,8 +202,8 @@ impl Load {
                 let token = if path.starts_with("/v1/admin") { &self.staff_token } else { member };
                 status_among(&[200, 503], http.send(&format!("GET {path}"), &authorization(token), "").await?)
             }
-            Work::Prepared(requests) => {
-                let request = &requests[ticket];
+            Work::Prepared(prepared) => {
+                let request = &prepared[ticket];
                 let answer = http.send(&request.line, &request.headers, &request.body).await?;
                 status_among(&[request.expected_status, 503], answer)
             }
@@ -192,10 +221,11 @@ impl Load {
         let (sn, _) = from_sn.split_once('"').context("the order's number has no end")?;
 
         let line = format!("POST /v1/orders/{sn}/payments");
-        let (status, payment) = http.send(&line, &keyed_headers(member), r#"{"channel":"sandbox"}"#).await?;
+        let (status, payment) = http.send(&line, &keyed_headers(member), &self.payment_request).await?;
         status_among(&[201], (status, payment)).context("a payment failed to start")?;
 
-        let notice = paid_notice(&serde_json::from_slice(payment)?).to_string();
+        let payment: PaymentView = serde_json::from_slice(payment)?;
+        let notice = serde_json::to_string(&SandboxNotice::paid(&payment))?;
         let headers =
             self.secrets.sandbox_headers(&notice).map(|(name, value)| format!("{name}: {value}\r\n")).concat();
         let answer = http.send("POST /v1/callbacks/sandbox", &headers, &notice).await?;

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::ValueEnum;
+use orderly_api::client::Client;
 use orderly_stack::api::Api;
 use orderly_stack::{Plan, Servers, Service, Shop, target};
 use sqlx::MySqlPool;
@@ -55,7 +56,7 @@ enum Part {
 /// A shop of its own, with the clients that load it.
 pub struct Bench {
     shop: Shop,
-    admin: Api,
+    admin: Client,
     load: Load,
     orders: MySqlPool,
     length: Duration,
@@ -91,8 +92,9 @@ impl Bench {
         let plan = Plan::new(name, servers.urls.clone(), target().join("bench/logs").join(name));
         let mut shop = Shop::new(Plan { replicas, release: true, ..plan });
         shop.start().await?;
-        let admin =
-            Api::new(shop.urls_of(Service::Order).remove(0)).with_token(shop.plan.secrets.token("bench", &["admin"]));
+        let admin = Api::new(shop.urls_of(Service::Order).remove(0))
+            .typed()
+            .with_token(shop.plan.secrets.token("bench", &["admin"]));
         let orders = MySqlPool::connect(&servers.urls.mysql(&shop.plan.orders_database())).await?;
         let load = Load::prepare(&shop, &admin).await?;
         Ok(Self { shop, admin, load, orders, length })
@@ -101,10 +103,10 @@ impl Bench {
     async fn finish(mut self) -> anyhow::Result<()> {
         self.drained().await?;
         println!("  peak memory: {}", meter::peak_memory(&self.shop)?);
-        let audit = self.admin.get("/v1/admin/audit").await.expect(200)?;
-        println!("  audit: ok = {}, checked {}", audit["ok"], audit["checked"]);
+        let audit = self.admin.run_audit().send().await?;
+        println!("  audit: ok = {}, checked {:?}", audit.ok, audit.checked);
         self.shop.stop().await;
-        ensure!(audit["ok"] == true, "violations: {}", audit["violations"]);
+        ensure!(audit.ok, "violations: {:?}", audit.violations);
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use orderly_api::orders::OrderFilter;
 use orderly_stack::wait_for;
 
 use super::load::{CONNECTIONS, SKUS, Until, Work};
@@ -18,17 +19,19 @@ pub async fn run(bench: &Bench) -> anyhow::Result<()> {
     fill(bench, 100_000).await?;
     let small = [rates(bench, default).await?, rates(bench, roomy).await?];
     fill(bench, 1_000_000).await?;
-    let (with_room, with_default) = (rates(bench, roomy).await?, rates(bench, default).await?);
+    let with_room = rates(bench, roomy).await?;
+    let with_default = rates(bench, default).await?;
     for ((pool, small), large) in POOLS_MIB.into_iter().zip(small).zip([with_default, with_room]) {
         println!("\n1,000,000 stored orders against 100,000, with a buffer pool of {pool} MiB");
         for ((name, small), (_, large)) in small.into_iter().zip(large) {
-            let (share, verdict) = (large / small * 100.0, verdict(large / small >= 0.8));
+            let share = large / small * 100.0;
+            let verdict = verdict(large / small >= 0.8);
             println!("  {name}: {large:.0}/s against {small:.0}/s, {share:.0}% (target 80: {verdict})");
         }
     }
     let began = Instant::now();
-    let file = bench.admin.get("/v1/admin/exports/orders").await.expect(200)?;
-    println!("\nExported {} rows in {:.0?}", file.as_str().unwrap_or_default().lines().count() - 1, began.elapsed());
+    let file = bench.admin.export_orders(&OrderFilter::default()).response().await?.text().await?;
+    println!("\nExported {} rows in {:.0?}", file.lines().count() - 1, began.elapsed());
     Ok(())
 }
 

@@ -1,8 +1,7 @@
 //! The measurements, each a median of three runs and each set against its target.
 
 use anyhow::ensure;
-use orderly_stack::api::cart;
-use serde_json::json;
+use orderly_stack::requests;
 
 use super::baseline::Baseline;
 use super::commands::{self, Command};
@@ -98,7 +97,7 @@ pub async fn run(part: Part, bench: &Bench, baseline: &Baseline) -> anyhow::Resu
         print_ratio(figures.rate, baseline_rate, target);
         Ok(())
     };
-    let gone = cart(&[("gone", 1)]).to_string();
+    let gone = serde_json::to_string(&requests::order(&[("gone", 1)]))?;
     match part {
         Part::Hot => compare("Placements, one hot SKU", Work::Place(1), 1, 5.0).await,
         Part::Spread => compare("Placements, 1,000 SKUs", Work::Place(SKUS), SKUS, 1.5).await,
@@ -108,7 +107,7 @@ pub async fn run(part: Part, bench: &Bench, baseline: &Baseline) -> anyhow::Resu
         Part::Confirm => compare_command(Command::Confirm, bench, baseline).await,
         Part::Refund => compare_command(Command::Refund, bench, baseline).await,
         Part::SoldOut => {
-            bench.admin.stock("gone", &json!({ "name": "Gone", "price": 1 }), 0).await?;
+            requests::stock_sku(&bench.admin, "gone", &requests::sku_terms("Gone", 1), 0).await?;
             compare("Refusals once sold out", Work::Attempt(&gone), 1, 10.0).await
         }
         Part::Lone => {
@@ -155,8 +154,8 @@ async fn overload(bench: &Bench) -> anyhow::Result<()> {
 }
 
 async fn oversell(bench: &Bench) -> anyhow::Result<()> {
-    bench.admin.stock("flash", &json!({ "name": "Flash", "price": 1 }), 1000).await?;
-    let cart = cart(&[("flash", 1)]).to_string();
+    requests::stock_sku(&bench.admin, "flash", &requests::sku_terms("Flash", 1), 1000).await?;
+    let cart = serde_json::to_string(&requests::order(&[("flash", 1)]))?;
     let tally = bench.load.run(Work::Attempt(&cart), CONNECTIONS, Until::Attempts(50_000), None).await?;
     let stored: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM orders").fetch_one(&bench.orders).await?;
     let sold = tally.done.len();
