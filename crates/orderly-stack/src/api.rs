@@ -145,13 +145,6 @@ impl Api {
         Self::send(self.sandbox_request(secrets, notice)).await
     }
 
-    /// As staff, creates a SKU from `terms` and adds stock to it.
-    pub async fn stock(&self, sku: &str, terms: &Value, units: i64) -> anyhow::Result<()> {
-        let path = format!("/v1/admin/skus/{sku}");
-        self.put(&path, terms).await.expect(200)?;
-        self.post(&format!("{path}/adjustments"), &json!({ "delta": units })).await.expect(200).map(drop)
-    }
-
     /// Follows a list to its end. `path` must have a query already.
     pub async fn all(&self, path: &str) -> anyhow::Result<Vec<Value>> {
         let mut items = Vec::new();

@@ -5,9 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use futures::{StreamExt, TryStreamExt, stream};
-use orderly_stack::api::{Api, text};
+use order_fsm::Status;
+use order_fsm::order::OrderStatus;
+use order_types::{MemberId, Paging, RefundReason};
+use orderly_api::client::Client;
+use orderly_api::orders::{HistoryEntry, OrderFilter, OrderView};
+use orderly_api::reports::Period;
+use orderly_stack::requests::{self, largest_page};
 use orderly_stack::wait_for;
-use serde_json::Value;
 use sqlx::{Connection, MySqlConnection};
 
 use super::Run;
@@ -41,12 +46,11 @@ pub async fn wait_for_quiet(orders_url: &str, inventory_url: &str, healed_at: In
     .await
 }
 
-fn number(value: &Value) -> i64 {
-    value.as_i64().unwrap_or(i64::MIN)
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+/// A story whose order was stored.
+struct Placed<'a> {
+    story: &'a Story,
+    order: &'a OrderView,
+    history: Vec<HistoryEntry>,
 }
 
 pub async fn check(
@@ -57,91 +61,135 @@ pub async fn check(
     orders_url: &str,
 ) -> anyhow::Result<()> {
     let admin = &run.admin();
-    let orders = admin.all("/v1/admin/orders?limit=100").await?;
+    let filter = OrderFilter { limit: largest_page().limit, ..OrderFilter::default() };
+    let orders = admin.search_orders(&filter).all().await?;
     println!("Checking {} stories against {} orders", stories.len(), orders.len());
-    let mut by_tag: HashMap<&str, Vec<&Value>> = HashMap::new();
-    orders.iter().for_each(|order| by_tag.entry(text(order, "note")).or_default().push(order));
-    let mut placed = Vec::new();
-    for story in stories {
-        let found = by_tag.remove(story.tag.as_str()).unwrap_or_default();
-        let sns: Vec<_> = found.iter().map(|order| text(order, "sn")).collect();
-        let is_right = if story.walked_away { sns.len() <= 1 } else { sns == Vec::from_iter(story.sn.as_deref()) };
-        run.check(is_right, || format!("a placement answered {:?} left the orders {sns:?}", story.sn));
-        placed.extend(found.first().map(|&order| (story, order)));
-    }
-    let histories = stream::iter(&placed).map(|(story, order)| check_order(run, admin, story, order)).buffered(8);
-    let histories: Vec<Vec<Value>> = histories.try_collect().await?;
+    let placed: Vec<Placed<'_>> = stream::iter(match_orders(run, stories, &orders))
+        .map(|(story, order)| check_order(run, admin, story, order))
+        .buffered(8)
+        .try_collect()
+        .await?;
 
     subscriber.catch_up(orders_url).await?;
-    check_events(run, subscriber, placed.iter().map(|(_, order)| text(order, "sn")).zip(&histories));
+    check_subscriber(run, subscriber, &placed);
     feed.catch_up(run).await?;
-    check_feed(run, feed, placed.iter().map(|(_, order)| text(order, "sn")).zip(&histories));
+    check_feed(run, feed, &placed);
     check_receipts(run, admin, stories).await?;
     check_stock(run, admin, stories, &placed).await?;
     check_points(run, admin, stories).await?;
 
-    let parked = admin.get("/v1/admin/parked-messages").await.expect(200)?;
-    run.check(items(&parked["items"]).is_empty(), || format!("parked: {}", parked["items"][0]));
-    let audit = admin.get("/v1/admin/audit").await.expect(200)?;
-    println!("Audit: ok = {}, checked {}", audit["ok"], audit["checked"]);
-    items(&audit["violations"]).iter().for_each(|violation| run.check(false, || format!("audit: {violation}")));
+    let parked = admin.list_parked(&Paging::default()).send().await?;
+    run.check(parked.items.is_empty(), || format!("parked: {:?}", parked.items[0]));
+    let audit = admin.run_audit().send().await?;
+    println!("Audit: ok = {}, checked {:?}", audit.ok, audit.checked);
+    for violation in &audit.violations {
+        run.check(false, || format!("audit: {violation:?}"));
+    }
     Ok(())
 }
 
-/// Each acknowledged write is there, once. Returns the order's history.
-async fn check_order(run: &Run, admin: &Api, story: &Story, order: &Value) -> anyhow::Result<Vec<Value>> {
-    let sn = text(order, "sn");
-    let list = async |name: &str| admin.all(&format!("/v1/admin/orders/{sn}/{name}?limit=100")).await;
-    let (history, payments, refunds) = (list("history").await?, list("payments").await?, list("refunds").await?);
-    let entry =
-        |version: i64| usize::try_from(version).ok().and_then(|index| history.get(index)).unwrap_or(&Value::Null);
-    for (version, status) in &story.sightings {
-        run.check(entry(*version)["to"] == **status, || format!("{sn} was shown as {status} at version {version}"));
+/// Finds each story's order by its tag, and checks that it is the one that the client was told of.
+fn match_orders<'a>(run: &Run, stories: &'a [Story], orders: &'a [OrderView]) -> Vec<(&'a Story, &'a OrderView)> {
+    let mut by_tag: HashMap<&str, Vec<&OrderView>> = HashMap::new();
+    for order in orders {
+        by_tag.entry(order.note.as_deref().unwrap_or_default()).or_default().push(order);
     }
-    for (event, version) in &story.wins {
-        run.check(entry(*version)["event"] == *event, || format!("{sn} acknowledged {event} as version {version}"));
-    }
-    let ids: Vec<_> = payments.iter().rev().map(|payment| text(payment, "id")).collect();
-    run.check(ids == story.payments, || format!("{sn} has the payments {ids:?}, not {:?}", story.payments));
-
-    let (asked, automatic): (Vec<_>, Vec<_>) =
-        refunds.iter().partition(|refund| story.refunds.iter().any(|id| refund["id"] == **id));
-    let unasked = automatic.iter().filter(|refund| matches!(text(refund, "reason"), "requested" | "return")).count();
-    let is_right =
-        asked.len() == story.refunds.len() && unasked <= usize::from(order["close_reason"] == "refund_close");
-    run.check(is_right, || format!("{sn} acknowledged the refunds {:?}, and has {refunds:?}", story.refunds));
-
-    let sum = |refunds: &[&Value]| refunds.iter().map(|refund| number(&refund["amount"])).sum::<i64>();
-    let kept = story.receipts.iter().map(|(_, amount)| amount).sum::<i64>() - sum(&asked) - sum(&automatic);
-    let due = if order["status"] == "closed" { 0 } else { number(&order["amounts"]["payable"]) - sum(&asked) };
-    run.check(kept == due, || format!("the shop kept {kept} for {sn}, and is due {due}"));
-    Ok(history)
-}
-
-fn check_events<'a>(run: &Run, subscriber: &Subscriber, histories: impl Iterator<Item = (&'a str, &'a Vec<Value>)>) {
-    let (mut heard, mut matched, mut excused) = (subscriber.heard(), 0, 0);
-    for (sn, entry) in histories.flat_map(|(sn, history)| history.iter().map(move |entry| (sn, entry))) {
-        let at: chrono::DateTime<chrono::Utc> = text(entry, "at").parse().unwrap_or_default();
-        match heard.events.remove(&(sn.into(), number(&entry["version"]))) {
-            Some(status) if entry["to"] == status => matched += 1,
-            None if heard.gaps.iter().any(|gap| gap.contains(&at)) => excused += 1,
-            other => run.check(false, || format!("the subscriber heard {other:?} of {sn} {entry}")),
+    let mut matched = Vec::new();
+    for story in stories {
+        let found = by_tag.remove(story.tag.as_str()).unwrap_or_default();
+        let sns: Vec<_> = found.iter().map(|order| order.sn.clone()).collect();
+        let is_right = if story.walked_away { sns.len() <= 1 } else { sns == story.sn.as_slice() };
+        run.check(is_right, || format!("a placement answered {:?} left the orders {sns:?}", story.sn));
+        if let Some(&order) = found.first() {
+            matched.push((story, order));
         }
     }
-    heard
-        .events
-        .keys()
-        .for_each(|key| run.check(false, || format!("the subscriber heard of {key:?}, which never committed")));
+    matched
+}
+
+/// Each acknowledged write is there, once.
+async fn check_order<'a>(
+    run: &Run,
+    admin: &Client,
+    story: &'a Story,
+    order: &'a OrderView,
+) -> anyhow::Result<Placed<'a>> {
+    let sn = &order.sn;
+    let history = admin.inspect_history(sn).send().await?.items;
+    for &(version, status) in &story.sightings {
+        let is_recorded = history.iter().any(|entry| entry.version == version && entry.to == status);
+        run.check(is_recorded, || format!("{sn} was shown as {} at version {version}", status.name()));
+    }
+    for &(event, version) in &story.wins {
+        let is_recorded = history.iter().any(|entry| entry.version == version && entry.event == event);
+        run.check(is_recorded, || format!("{sn} acknowledged {event} as version {version}"));
+    }
+
+    let payments = admin.inspect_payments(sn, &largest_page()).all().await?;
+    let ids: Vec<_> = payments.into_iter().rev().map(|payment| payment.id).collect();
+    run.check(ids == story.payments, || format!("{sn} has the payments {ids:?}, not {:?}", story.payments));
+
+    check_refunds(run, admin, story, order).await?;
+    Ok(Placed { story, order, history })
+}
+
+/// The refunds are those that were acknowledged or that the shop owed, and it keeps exactly what it is due.
+async fn check_refunds(run: &Run, admin: &Client, story: &Story, order: &OrderView) -> anyhow::Result<()> {
+    let sn = &order.sn;
+    let refunds = admin.inspect_refunds(sn, &largest_page()).all().await?;
+    let mut acknowledged = 0;
+    let mut acknowledged_amount = 0;
+    let mut unasked = 0;
+    for refund in &refunds {
+        if story.refunds.contains(&refund.id) {
+            acknowledged += 1;
+            acknowledged_amount += refund.amount.minor_units();
+        } else if matches!(refund.reason, RefundReason::Requested | RefundReason::Return) {
+            unasked += 1;
+        }
+    }
+    // A refund-close makes a refund whose id its answer does not give.
+    let unasked_max = usize::from(order.close_reason.as_deref() == Some("refund_close"));
+    run.check(acknowledged == story.refunds.len() && unasked <= unasked_max, || {
+        format!("{sn} acknowledged the refunds {:?}, and has {refunds:?}", story.refunds)
+    });
+
+    let received: i64 = story.receipts.iter().map(|(_, amount)| amount).sum();
+    let refunded: i64 = refunds.iter().map(|refund| refund.amount.minor_units()).sum();
+    let kept = received - refunded;
+    let is_closed = order.status == OrderStatus::Closed;
+    let due = if is_closed { 0 } else { order.amounts.payable.minor_units() - acknowledged_amount };
+    run.check(kept == due, || format!("the shop kept {kept} for {sn}, and is due {due}"));
+    Ok(())
+}
+
+fn check_subscriber(run: &Run, subscriber: &Subscriber, placed: &[Placed<'_>]) {
+    let mut heard = subscriber.heard();
+    let mut matched = 0;
+    let mut excused = 0;
+    for Placed { order, history, .. } in placed {
+        for entry in history {
+            let status = heard.events.remove(&(order.sn.to_string(), entry.version));
+            match status {
+                Some(status) if status == entry.to.name() => matched += 1,
+                None if heard.gaps.iter().any(|gap| gap.contains(&entry.at.utc())) => excused += 1,
+                other => run.check(false, || format!("the subscriber heard {other:?} of {} {entry:?}", order.sn)),
+            }
+        }
+    }
+    for key in heard.events.keys() {
+        run.check(false, || format!("the subscriber heard of {key:?}, which never committed"));
+    }
     println!("Events: {matched} heard, {excused} lost with a wiped broker");
 }
 
 /// Unlike the broker, the feed may neither lose nor repeat an event, whatever the fault.
-fn check_feed<'a>(run: &Run, mut feed: FeedReader, histories: impl Iterator<Item = (&'a str, &'a Vec<Value>)>) {
+fn check_feed(run: &Run, mut feed: FeedReader, placed: &[Placed<'_>]) {
     println!("Feed: {} order versions seen", feed.statuses.len());
-    for (sn, history) in histories {
+    for Placed { order, history, .. } in placed {
         for entry in history {
-            let seen = feed.statuses.remove(&(sn.to_owned(), number(&entry["version"]))).unwrap_or_default();
-            run.check(seen == [text(entry, "to")], || format!("the feed showed {seen:?} for {sn} {entry}"));
+            let seen = feed.statuses.remove(&(order.sn.to_string(), entry.version)).unwrap_or_default();
+            run.check(seen == [entry.to.name()], || format!("the feed showed {seen:?} for {} {entry:?}", order.sn));
         }
     }
     for key in feed.statuses.keys() {
@@ -149,9 +197,9 @@ fn check_feed<'a>(run: &Run, mut feed: FeedReader, histories: impl Iterator<Item
     }
 }
 
-async fn check_receipts(run: &Run, admin: &Api, stories: &[Story]) -> anyhow::Result<()> {
-    let file = admin.get("/v1/admin/exports/transactions").await.expect(200)?;
-    let rows = file.as_str().unwrap_or_default().lines().map(|row| row.split(',').collect::<Vec<_>>());
+async fn check_receipts(run: &Run, admin: &Client, stories: &[Story]) -> anyhow::Result<()> {
+    let file = admin.export_transactions(&Period::default()).response().await?.text().await?;
+    let rows = file.lines().map(|row| row.split(',').collect::<Vec<_>>());
     let mut stored: Vec<_> = rows.filter(|row| row[1] == "payment").map(|row| row[7]).collect();
     let mut acknowledged: Vec<_> =
         stories.iter().flat_map(|story| &story.receipts).map(|(id, _)| id.as_str()).collect();
@@ -163,22 +211,24 @@ async fn check_receipts(run: &Run, admin: &Api, stories: &[Story]) -> anyhow::Re
     Ok(())
 }
 
-async fn check_stock(run: &Run, admin: &Api, stories: &[Story], placed: &[(&Story, &Value)]) -> anyhow::Result<()> {
-    let mut sold: HashMap<&str, i64> = HashMap::new();
-    for (story, order) in placed {
-        let is_released = order["status"] == "closed" && order["close_reason"] != "return_close";
-        let counted = if is_released { "refunded_quantity" } else { "quantity" };
-        items(&order["lines"])
-            .iter()
-            .for_each(|line| *sold.entry(text(line, "sku")).or_default() += number(&line[counted]));
-        *sold.entry(text(&order["lines"][0], "sku")).or_default() -= story.restocked;
+async fn check_stock(run: &Run, admin: &Client, stories: &[Story], placed: &[Placed<'_>]) -> anyhow::Result<()> {
+    let mut sold_by_sku: HashMap<&str, i64> = HashMap::new();
+    for Placed { story, order, .. } in placed {
+        let is_released = order.status == OrderStatus::Closed && order.close_reason.as_deref() != Some("return_close");
+        for line in &order.lines {
+            let sold = if is_released { line.refunded_quantity } else { line.quantity };
+            *sold_by_sku.entry(line.sku.as_str()).or_default() += sold;
+        }
+        // A story refunds and returns units of its first line only.
+        *sold_by_sku.entry(order.lines[0].sku.as_str()).or_default() -= story.restocked;
     }
+    let scarce_added: i64 = stories.iter().map(|story| story.stock_added).sum();
     for (sku, opening) in SKUS {
-        let total = opening + stories.iter().filter(|_| sku == "scarce").map(|story| story.stock_added).sum::<i64>();
-        let (sold, shown) =
-            (sold.get(sku).copied().unwrap_or(0), admin.get(&format!("/v1/admin/skus/{sku}")).await.expect(200)?);
-        let (found, expected) =
-            (["available", "reserved", "sold"].map(|field| number(&shown[field])), [total - sold, 0, sold]);
+        let total = if sku == "scarce" { opening + scarce_added } else { opening };
+        let sold = sold_by_sku.get(sku).copied().unwrap_or(0);
+        let expected = [total - sold, 0, sold];
+        let shown = admin.inspect_sku(&requests::sku(sku)).send().await?;
+        let found = [shown.available, shown.reserved, shown.sold];
         run.check(found == expected, || {
             format!("{sku} has {found:?} available, reserved and sold; the clients count {expected:?}")
         });
@@ -186,13 +236,14 @@ async fn check_stock(run: &Run, admin: &Api, stories: &[Story], placed: &[(&Stor
     Ok(())
 }
 
-async fn check_points(run: &Run, admin: &Api, stories: &[Story]) -> anyhow::Result<()> {
-    let mut granted: HashMap<&str, i64> = HashMap::new();
-    stories.iter().for_each(|story| *granted.entry(&story.member).or_default() += story.points_added);
+async fn check_points(run: &Run, admin: &Client, stories: &[Story]) -> anyhow::Result<()> {
+    let mut granted: HashMap<MemberId, i64> = HashMap::new();
+    for story in stories {
+        *granted.entry(story.member.parse()?).or_default() += story.points_added;
+    }
     for (member, expected) in granted {
-        let entries = admin.all(&format!("/v1/admin/members/{member}/points/entries?limit=100")).await?;
-        let found: i64 =
-            entries.iter().filter(|entry| entry["kind"] == "adjusted").map(|entry| number(&entry["delta"])).sum();
+        let entries = admin.inspect_point_entries(&member, &largest_page()).all().await?;
+        let found: i64 = entries.iter().filter(|entry| entry.kind == "adjusted").map(|entry| entry.delta).sum();
         run.check(found == expected, || {
             format!("{member} was granted {expected} points, and the ledger shows {found}")
         });

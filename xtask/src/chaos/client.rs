@@ -2,86 +2,87 @@
 
 use std::time::{Duration, Instant};
 
-use orderly_stack::api::{Api, Reply};
-use orderly_stack::random_hex;
+use order_types::{Code, IdempotencyKey};
+use orderly_api::client::{Call, Client, ClientError};
+use orderly_stack::requests::{SandboxNotice, new_key, should_repeat};
 use rand::RngExt;
 use rand::rngs::StdRng;
-use reqwest::{Method, RequestBuilder};
-use serde_json::Value;
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
 
 use super::Run;
 
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 /// Longer than any fault lasts.
-const PATIENCE: Duration = Duration::from_secs(180);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(180);
 
-pub struct Client<'a> {
+pub struct RetryingClient<'a> {
     pub run: &'a Run,
     /// For timing only, so that retries do not disturb the seeded choices.
     pub jitter: StdRng,
 }
 
-pub struct Call<'a> {
-    pub kind: &'static str,
-    pub token: &'a str,
-    pub method: Method,
-    pub path: String,
-    pub body: Value,
-    /// The refusals that may be right for it.
-    pub refusals: &'static [&'static str],
-}
-
-impl Call<'_> {
-    fn request(&self, gateway: &Api, key: &str) -> RequestBuilder {
-        gateway
-            .request(self.method.clone(), &self.path)
-            .bearer_auth(self.token)
-            .header("idempotency-key", key)
-            .json(&self.body)
-    }
-}
-
-impl Client<'_> {
-    /// The answer if the call succeeded, and `None` if it was refused.
-    pub async fn call(&mut self, call: Call<'_>) -> Option<Value> {
-        let key = random_hex(16);
-        self.persist(call.kind, call.refusals, |gateway| call.request(gateway, &key)).await
-    }
-
-    /// Hangs up on a call and never comes back to it.
-    pub async fn walk_away(&mut self, call: Call<'_>) {
-        self.hang_up(call.request(&self.run.gateways[0], &random_hex(16))).await;
-    }
-
-    pub async fn callback(&mut self, notice: &Value) -> bool {
-        let run = self.run;
-        self.persist("callback", &[], |gateway| gateway.sandbox_request(&run.secrets, notice)).await.is_some()
-    }
-
-    async fn hang_up(&mut self, request: RequestBuilder) {
-        let reply = Api::send(request.timeout(Duration::from_millis(self.jitter.random_range(1..60)))).await;
-        self.run.faults.add("client hangs up mid-request", u64::from(reply.status == 0));
-    }
-
-    async fn persist(
+impl RetryingClient<'_> {
+    /// The answer if the call succeeded, and `None` if it was refused. Every attempt gets the same key.
+    ///
+    /// A refusal that is not among `refusals` is a violation.
+    pub async fn call<T: DeserializeOwned>(
         &mut self,
         kind: &'static str,
-        refusals: &[&str],
-        request: impl Fn(&Api) -> RequestBuilder,
-    ) -> Option<Value> {
-        let (run, began) = (self.run, Instant::now());
+        token: &str,
+        refusals: &[Code],
+        request: impl Fn(&Client, &IdempotencyKey) -> Call<T>,
+    ) -> Option<T> {
+        let run = self.run;
+        let key = new_key();
+        let attempt = |gateway: usize| request(&run.gateways[gateway].with_token(token), &key).send();
+        self.repeat_until_answered(kind, refusals, attempt).await
+    }
+
+    /// Says whether the callback was acknowledged.
+    pub async fn callback(&mut self, notice: &SandboxNotice) -> bool {
+        let run = self.run;
+        let attempt = |gateway: usize| notice.send(&run.gateways[gateway], &run.secrets);
+        self.repeat_until_answered("callback", &[], attempt).await.is_some()
+    }
+
+    /// Waits for an answer only briefly, and ignores it if it comes.
+    pub async fn hang_up_on(&mut self, attempt: impl Future) {
+        let wait = Duration::from_millis(self.jitter.random_range(1..60));
+        if timeout(wait, attempt).await.is_err() {
+            self.run.faults.add("client hangs up mid-request", 1);
+        }
+    }
+
+    /// `attempt` is told which gateway to ask.
+    async fn repeat_until_answered<T, F: Future<Output = Result<T, ClientError>>>(
+        &mut self,
+        kind: &'static str,
+        refusals: &[Code],
+        attempt: impl Fn(usize) -> F,
+    ) -> Option<T> {
+        let run = self.run;
+        let began = Instant::now();
         if self.jitter.random_ratio(1, 30) {
-            self.hang_up(request(&run.gateways[0])).await;
+            self.hang_up_on(attempt(0)).await;
         }
         loop {
-            let gateway = &run.gateways[self.jitter.random_range(0..run.gateways.len())];
-            let reply: Reply = Api::send(request(gateway).timeout(Duration::from_secs(20))).await;
-            if (200..300).contains(&reply.status) {
-                run.operations.add(kind, 1);
-                return Some(reply.body);
-            }
-            let may_retry = matches!(reply.status, 0 | 429 | 503) || reply.code() == "request_in_progress";
-            if !may_retry || began.elapsed() > PATIENCE {
-                run.check(refusals.contains(&reply.code()), || format!("{kind} got {} {}", reply.status, reply.body));
+            let gateway = self.jitter.random_range(0..run.gateways.len());
+            let failure = match timeout(REQUEST_TIMEOUT, attempt(gateway)).await {
+                Ok(Ok(answer)) => {
+                    run.operations.add(kind, 1);
+                    return Some(answer);
+                }
+                Ok(Err(error)) if !should_repeat(&error) => {
+                    let is_expected = error.code().is_some_and(|code| refusals.contains(&code));
+                    run.check(is_expected, || format!("{kind} got {error:?}"));
+                    return None;
+                }
+                Ok(Err(error)) => error.to_string(),
+                Err(elapsed) => elapsed.to_string(),
+            };
+            if began.elapsed() > GIVE_UP_AFTER {
+                run.check(false, || format!("{kind} still failed after {GIVE_UP_AFTER:?}: {failure}"));
                 return None;
             }
             tokio::time::sleep(Duration::from_millis(self.jitter.random_range(50..600))).await;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use orderly_stack::api::{Api, Reply, text};
-use reqwest::Method;
+use orderly_api::events::EventQuery;
+use orderly_stack::api::text;
+use orderly_stack::requests::{largest_page, should_repeat};
 use serde_json::Value;
 
 use super::Run;
@@ -57,21 +58,17 @@ impl FeedReader {
     async fn read_page(&mut self, run: &Run) -> anyhow::Result<Progress> {
         let gateway = &run.gateways[rand::random_range(0..run.gateways.len())];
         let admin = gateway.with_token(run.secrets.token("chaos", &["admin"]));
-        let mut request = admin.request(Method::GET, "/v1/admin/events?limit=100").timeout(REQUEST_TIMEOUT);
-        if let Some(cursor) = &self.cursor {
-            request = request.query(&[("cursor", cursor)]);
-        }
-        let reply: Reply = Api::send(request).await;
-        if matches!(reply.status, 0 | 503) {
-            return Ok(Progress::Unavailable);
-        }
-        let page = reply.expect(200)?;
-        let events = page["items"].as_array().map_or(&[][..], Vec::as_slice);
-        for event in events {
+        let query = EventQuery { limit: largest_page().limit, cursor: self.cursor.clone() };
+        let page = match admin.list_events(&query).timeout(REQUEST_TIMEOUT).send().await {
+            Ok(page) => page,
+            Err(error) if should_repeat(&error) => return Ok(Progress::Unavailable),
+            Err(error) => bail!("the event feed failed: {error:?}"),
+        };
+        for event in &page.items {
             self.record(event);
         }
-        self.cursor = Some(text(&page, "next_cursor").to_owned());
-        Ok(if events.is_empty() { Progress::CaughtUp } else { Progress::Advanced })
+        self.cursor = Some(page.next_cursor);
+        Ok(if page.items.is_empty() { Progress::CaughtUp } else { Progress::Advanced })
     }
 
     fn record(&mut self, event: &Value) {

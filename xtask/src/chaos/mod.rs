@@ -12,8 +12,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use orderly_api::client::Client;
 use orderly_stack::api::Api;
 use orderly_stack::proxy::Proxy;
+use orderly_stack::requests::should_repeat;
 use orderly_stack::{Kind, Plan, Secrets, Servers, Service, Shop, target};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -42,7 +44,7 @@ pub struct Options {
 
 /// What the clients, the faults and the checks share.
 pub struct Run {
-    gateways: Vec<Api>,
+    gateways: Vec<Client>,
     secrets: Secrets,
     /// Cancelled once the faults are over and healed.
     healed: CancellationToken,
@@ -74,7 +76,7 @@ impl Tally {
 }
 
 impl Run {
-    fn admin(&self) -> Api {
+    fn admin(&self) -> Client {
         self.gateways[0].with_token(self.secrets.token("chaos", &["admin"]))
     }
 
@@ -86,11 +88,12 @@ impl Run {
 }
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
-    with_servers("chaos", options.release, async |servers| storm(&options, servers).await).await
+    with_servers("chaos", options.release, async |servers| run_under_faults(&options, servers).await).await
 }
 
-async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
-    let (urls, mysql) = (servers.urls.clone(), Proxy::start(servers.urls.port(Kind::MySql)).await?);
+async fn run_under_faults(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
+    let urls = servers.urls.clone();
+    let mysql = Proxy::start(urls.port(Kind::MySql)).await?;
     let plan = Plan::new("chaos", urls.clone().via(Kind::MySql, mysql.port), target().join("chaos/logs"));
     let plan = plan.set("ORDERLY_PAY_WITHIN_SECONDS", story::WINDOW.as_secs()).set("ORDERLY_AUTO_CONFIRM_SECONDS", 3);
     let mut shop = Shop::new(Plan {
@@ -100,7 +103,7 @@ async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
     });
     shop.start().await?;
     let run = &Run {
-        gateways: shop.urls_of(Service::Order).into_iter().map(Api::new).collect(),
+        gateways: shop.urls_of(Service::Order).into_iter().map(|url| Api::new(url).typed()).collect(),
         secrets: shop.plan.secrets.clone(),
         healed: CancellationToken::new(),
         operations: Tally::default(),
@@ -113,8 +116,9 @@ async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
     let inventory_url = urls.mysql(&shop.plan.inventory_database());
 
     println!("Running {CLIENTS} clients under faults for {} min, with seed {}", options.minutes, options.seed);
-    let (began, rng) = (Instant::now(), |stream| StdRng::seed_from_u64(options.seed << 16 | stream));
-    let clients = futures::future::join_all((0..CLIENTS).map(|index| story::live(run, rng(index))));
+    let began = Instant::now();
+    let rng = |stream: u64| StdRng::seed_from_u64((options.seed << 16) | stream);
+    let clients = futures::future::join_all((0..CLIENTS).map(|index| story::run_until_healed(run, rng(index))));
     let faults = async {
         let targets = faults::Targets {
             run,
@@ -145,11 +149,14 @@ async fn storm(options: &Options, servers: &mut Servers) -> anyhow::Result<()> {
 /// Audits the live shop, which must tell work in flight from a violation, and shows progress.
 async fn watch(run: &Run, began: Instant) -> anyhow::Result<()> {
     while run.healed.run_until_cancelled(tokio::time::sleep(Duration::from_secs(20))).await.is_some() {
-        let Some(audit) = run.healed.run_until_cancelled(run.admin().get("/v1/admin/audit")).await else { break };
-        run.check(audit.status != 500 && audit.body["ok"] != false, || {
-            format!("live audit: {}", audit.body["violations"][0])
-        });
-        run.operations.add("live audit", u64::from(audit.status == 200));
+        match run.healed.run_until_cancelled(run.admin().run_audit().send()).await {
+            None => break,
+            Some(Ok(audit)) => {
+                run.check(audit.ok, || format!("live audit: {:?}", audit.violations.first()));
+                run.operations.add("live audit", 1);
+            }
+            Some(Err(error)) => run.check(should_repeat(&error), || format!("live audit: {error:?}")),
+        }
         println!(
             "  {:>5} s: {} operations, {} faults",
             began.elapsed().as_secs(),

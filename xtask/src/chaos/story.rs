@@ -2,15 +2,21 @@
 
 use std::time::Duration;
 
-use orderly_stack::api::{Api, address, cart, paid_notice, text};
+use order_fsm::order::OrderStatus;
+use order_types::{Code, Count, IdempotencyKey, MemberId, OrderSn, PaymentId, RefundId, Sku};
+use orderly_api::catalogue::SkuTerms;
+use orderly_api::client::Client;
+use orderly_api::orders::{AddressChange, OrderChange, OrderRequest, OrderView, Precondition};
+use orderly_api::promotions::CouponTerms;
+use orderly_api::refunds::{RefundRequest, RefundView};
+use orderly_api::returns::{Reception, ReturnRequest};
 use orderly_stack::random_hex;
+use orderly_stack::requests::{self, SandboxNotice, SandboxOutcome, new_key};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use reqwest::Method;
-use serde_json::{Value, json};
 
 use super::Run;
-use super::client::{Call, Client};
+use super::client::RetryingClient;
 
 pub const WINDOW: Duration = Duration::from_secs(6);
 pub const SKUS: [(&str, i64); 4] =
@@ -32,26 +38,32 @@ pub const OPERATIONS: [&str; 15] = [
     "adjust stock",
     "adjust points",
 ];
-const ILLEGAL: &[&str] = &["illegal_transition"];
-const SPENT: &[&str] = &["illegal_transition", "refund_exceeds_paid"];
-const OVERTAKEN: &[&str] = &["illegal_transition", "refund_exceeds_paid", "version_conflict"];
+const COUPON: &str = "CHAOS";
 
+// The refusals that may be right for each kind of call.
+const PLACEMENT_REFUSALS: &[Code] =
+    &[Code::OutOfStock, Code::CouponUnavailable, Code::InsufficientPoints, Code::PurchaseLimit];
+const TRANSITION_REFUSALS: &[Code] = &[Code::IllegalTransition];
+const REFUND_REFUSALS: &[Code] = &[Code::IllegalTransition, Code::RefundExceedsPaid];
+const RACING_REFUND_REFUSALS: &[Code] = &[Code::IllegalTransition, Code::RefundExceedsPaid, Code::VersionConflict];
+
+/// What the shop acknowledged about one order.
 #[derive(Default)]
 pub struct Story {
     /// Goes in the order's note, so that the order can be found without its number.
     pub tag: String,
     pub member: String,
-    pub sn: Option<String>,
+    pub sn: Option<OrderSn>,
     /// The client hung up on the placement for good, so it may or may not have happened.
     pub walked_away: bool,
     /// A version, and the status that an answer showed at it.
-    pub sightings: Vec<(i64, String)>,
+    pub sightings: Vec<(i64, OrderStatus)>,
     /// The event that an answer reported as this client's own doing, and its version.
     pub wins: Vec<(&'static str, i64)>,
-    pub payments: Vec<String>,
+    pub payments: Vec<PaymentId>,
     /// Transaction id and amount.
     pub receipts: Vec<(String, i64)>,
-    pub refunds: Vec<String>,
+    pub refunds: Vec<RefundId>,
     /// What those refunds add up to.
     pub refunded: i64,
     pub restocked: i64,
@@ -59,256 +71,349 @@ pub struct Story {
     pub points_added: i64,
 }
 
-pub async fn open_shop(admin: &Api) -> anyhow::Result<()> {
-    for (index, (sku, stock)) in SKUS.into_iter().enumerate() {
-        let limit = (sku == "limited").then_some(40);
-        admin
-            .stock(
-                sku,
-                &json!({ "name": sku, "price": 997 + index * 500, "reward_points": 7, "limit_per_member": limit }),
-                stock,
-            )
-            .await?;
+impl Story {
+    fn record_change(&mut self, event: &'static str, change: &OrderChange) {
+        self.sightings.push((change.order.version, change.order.status));
+        if change.changed {
+            self.wins.push((event, change.order.version));
+        }
     }
-    let coupon = json!({ "code": "CHAOS", "percent_off": 15, "per_member_limit": 12 });
-    admin.post("/v1/admin/coupons", &coupon).await.expect(201).map(drop)
+
+    fn record_refund(&mut self, refund: RefundView) {
+        self.refunded += refund.amount.minor_units();
+        self.restocked += i64::from(refund.restock);
+        self.refunds.push(refund.id);
+    }
 }
 
-pub async fn live(run: &Run, mut rng: StdRng) -> Vec<Story> {
+fn count(value: i64) -> Count {
+    value.try_into().expect("a valid count")
+}
+
+fn refund_of_amount(minor_units: i64) -> RefundRequest {
+    RefundRequest { amount: Some(requests::money(minor_units)), ..RefundRequest::default() }
+}
+
+fn address_change() -> AddressChange {
+    serde_json::from_value(orderly_stack::api::address()).expect("a valid address")
+}
+
+pub async fn open_shop(admin: &Client) -> anyhow::Result<()> {
+    for (index, (sku, stock)) in SKUS.into_iter().enumerate() {
+        let terms = SkuTerms {
+            reward_points: Some(count(7)),
+            limit_per_member: (sku == "limited").then_some(count(40)),
+            ..requests::sku_terms(sku, 997 + 500 * index as i64)
+        };
+        requests::stock_sku(admin, sku, &terms, stock).await?;
+    }
+    let coupon = CouponTerms { per_member_limit: Some(count(12)), ..requests::percent_coupon(COUPON, 15) };
+    admin.create_coupon(&coupon).send().await?;
+    Ok(())
+}
+
+pub async fn run_until_healed(run: &Run, mut rng: StdRng) -> Vec<Story> {
     let mut stories = Vec::new();
     while !run.healed.is_cancelled() {
         let member = format!("member-{}", rng.random_range(0..300));
-        let mut teller = Teller {
-            clients: [(); 2].map(|()| Client { run, jitter: StdRng::from_rng(&mut rng) }),
+        let mut runner = StoryRunner {
+            run,
+            client: RetryingClient { run, jitter: StdRng::from_rng(&mut rng) },
+            rival: RetryingClient { run, jitter: StdRng::from_rng(&mut rng) },
             rng: StdRng::from_rng(&mut rng),
             member_token: run.secrets.token(&member, &[]),
             staff_token: run.secrets.token("chaos", &["admin"]),
             story: Story { tag: random_hex(12), member, ..Story::default() },
         };
-        teller.tell().await;
-        stories.push(teller.story);
+        runner.run_to_end().await;
+        stories.push(runner.story);
         tokio::time::sleep(Duration::from_millis(rng.random_range(0..200))).await;
     }
     stories
 }
 
-struct Teller<'a> {
-    /// The second is for requests that race the first's.
-    clients: [Client<'a>; 2],
+/// Acts as the member, the staff and the provider of one order. A step that returns `None` ends the story.
+struct StoryRunner<'a> {
+    run: &'a Run,
+    client: RetryingClient<'a>,
+    /// Sends the requests that race those of `client`.
+    rival: RetryingClient<'a>,
     rng: StdRng,
     member_token: String,
     staff_token: String,
     story: Story,
 }
 
-impl Story {
-    fn note(&mut self, event: &'static str, answer: Option<&Value>) {
-        let Some(answer) = answer else { return };
-        let order = answer.get("order").unwrap_or(answer);
-        let version = order["version"].as_i64().unwrap_or(-1);
-        self.sightings.push((version, text(order, "status").into()));
-        self.wins.extend((answer["changed"] == true || event == "change_address").then_some((event, version)));
-    }
-
-    fn note_refund(&mut self, refund: &Value) {
-        self.refunds.push(text(refund, "id").into());
-        self.refunded += refund["amount"].as_i64().unwrap_or(0);
-        self.restocked += i64::from(refund["restock"] == true);
-    }
-}
-
-impl Teller<'_> {
-    async fn post(
-        &mut self,
-        kind: &'static str,
-        path: String,
-        body: Value,
-        refusals: &'static [&'static str],
-    ) -> Option<Value> {
-        let token = if path.starts_with("/v1/admin") { &self.staff_token } else { &self.member_token };
-        self.clients[0].call(Call { kind, token, method: Method::POST, path, body, refusals }).await
-    }
-
-    async fn tell(&mut self) -> Option<()> {
+impl StoryRunner<'_> {
+    async fn run_to_end(&mut self) -> Option<()> {
         self.top_up().await;
         let order = self.place().await?;
-        let sn = text(&order, "sn");
-        self.story.sn = Some(sn.into());
-        self.story.note("place", Some(&order));
-        self.pay_or_not(sn).await?;
-        self.fulfil(sn, text(&order["lines"][0], "sku")).await
+        self.story.sn = Some(order.sn.clone());
+        self.story.sightings.push((order.version, order.status));
+
+        let notices = self.start_payments(&order.sn).await?;
+        self.pay_during_race(&order.sn, &notices).await;
+        if notices.is_empty() {
+            return None;
+        }
+        self.fulfil(&order.sn, &order.lines[0].sku).await
     }
 
     async fn top_up(&mut self) {
-        let (stock, points) =
-            ("/v1/admin/skus/scarce/adjustments".into(), format!("/v1/admin/members/{}/points", self.story.member));
-        if self.rng.random_ratio(1, 8) && self.post("adjust stock", stock, json!({ "delta": 1 }), &[]).await.is_some() {
-            self.story.stock_added = 1;
+        if self.rng.random_ratio(1, 8) {
+            let sku = requests::sku("scarce");
+            let call = self.client.call("adjust stock", &self.staff_token, &[], |staff, key| {
+                staff.adjust_stock(&sku, key, &requests::adjustment(1))
+            });
+            if call.await.is_some() {
+                self.story.stock_added = 1;
+            }
         }
-        if self.rng.random_ratio(1, 4)
-            && self.post("adjust points", points, json!({ "delta": 300 }), &[]).await.is_some()
-        {
-            self.story.points_added = 300;
+        if self.rng.random_ratio(1, 4) {
+            let member: MemberId = self.story.member.parse().expect("a valid member id");
+            let call = self.client.call("adjust points", &self.staff_token, &[], |staff, key| {
+                staff.adjust_points(&member, key, &requests::adjustment(300))
+            });
+            if call.await.is_some() {
+                self.story.points_added = 300;
+            }
         }
     }
 
-    async fn place(&mut self) -> Option<Value> {
-        let rng = &mut self.rng;
-        let lines: Vec<_> =
-            (0..rng.random_range(1..3)).map(|_| (SKUS[rng.random_range(0..4)].0, rng.random_range(1..4))).collect();
-        let mut body = cart(&lines);
-        body["note"] = self.story.tag.as_str().into();
-        body["coupon"] = rng.random_ratio(1, 4).then_some("CHAOS").into();
-        body["points"] = rng.random_ratio(1, 5).then(|| rng.random_range(1..200)).into();
-        let refusals = &["out_of_stock", "coupon_unavailable", "insufficient_points", "purchase_limit"];
-        let call = Call {
-            kind: "place",
-            token: &self.member_token,
-            method: Method::POST,
-            path: "/v1/orders".into(),
-            body,
-            refusals,
-        };
-        self.story.walked_away = rng.random_ratio(1, 25);
+    fn random_order(&mut self) -> OrderRequest {
+        let mut lines = Vec::new();
+        for _ in 0..self.rng.random_range(1..3) {
+            let (sku, _) = SKUS[self.rng.random_range(0..SKUS.len())];
+            lines.push((sku, self.rng.random_range(1..4_i64)));
+        }
+        let mut request = requests::order(&lines);
+        request.note = Some(self.story.tag.clone());
+        if self.rng.random_ratio(1, 4) {
+            request.coupon = Some(COUPON.parse().expect("a valid code"));
+        }
+        if self.rng.random_ratio(1, 5) {
+            request.points = Some(count(self.rng.random_range(1..200)));
+        }
+        request
+    }
+
+    async fn place(&mut self) -> Option<OrderView> {
+        let request = self.random_order();
+        self.story.walked_away = self.rng.random_ratio(1, 25);
         if self.story.walked_away {
-            self.clients[0].walk_away(call).await;
+            let member = self.run.gateways[0].with_token(&self.member_token);
+            self.client.hang_up_on(member.place_order(&new_key(), &request).send()).await;
             return None;
         }
-        self.clients[0].call(call).await
+        self.client
+            .call("place", &self.member_token, PLACEMENT_REFUSALS, |member, key| member.place_order(key, &request))
+            .await
     }
 
-    async fn pay_or_not(&mut self, sn: &str) -> Option<()> {
-        let mut notices = Vec::new();
-        for _ in 0..[0, 1, 1, 1, 1, 1, 1, 2][self.rng.random_range(0..8)] {
-            let payment = self
-                .post("start payment", format!("/v1/orders/{sn}/payments"), json!({ "channel": "sandbox" }), ILLEGAL)
-                .await?;
-            self.story.payments.push(text(&payment, "id").into());
-            notices.push(paid_notice(&payment));
-        }
-        let faults = &self.clients[0].run.faults;
-        if let Some(mut extra) = notices.first().cloned() {
-            match self.rng.random_range(0..40) {
-                0..4 => faults.add("callback repeated", 1),
-                4..7 => {
-                    faults.add("callback reordered: a decline after the money", 1);
-                    extra["outcome"] = "failed".into();
-                }
-                7 => extra["transaction_id"] = random_hex(12).into(),
-                8 => (extra["transaction_id"], extra["amount"]) = (random_hex(12).into(), 123.into()),
-                9 => {
-                    faults.add("callback later than the timeout", 1);
-                    tokio::time::sleep(WINDOW + Duration::from_millis(self.rng.random_range(0..900))).await;
-                }
-                _ => extra = Value::Null,
-            }
-            notices.extend((!extra.is_null()).then_some(extra));
-        }
-
-        let (token, [payer, rival]) = (&self.member_token, &mut self.clients);
-        let call = |kind, method, rest, body| Call {
-            kind,
-            token,
-            method,
-            path: format!("/v1/orders/{sn}/{rest}"),
-            body,
-            refusals: ILLEGAL,
+    /// Starts no payment, one or two, and returns the notices that the provider is to send.
+    async fn start_payments(&mut self, sn: &OrderSn) -> Option<Vec<SandboxNotice>> {
+        let payments = match self.rng.random_range(0..8) {
+            0 => 0,
+            7 => 2,
+            _ => 1,
         };
-        let (roll, delay) = (self.rng.random_range(0..10), Duration::from_millis(self.rng.random_range(0..40)));
+        let mut notices = Vec::new();
+        for _ in 0..payments {
+            let call = self.client.call("start payment", &self.member_token, TRANSITION_REFUSALS, |member, key| {
+                member.start_payment(sn, key, &requests::sandbox_payment())
+            });
+            let payment = call.await?;
+            notices.push(SandboxNotice::paid(&payment));
+            self.story.payments.push(payment.id);
+        }
+        if let Some(first) = notices.first().cloned() {
+            notices.extend(self.extra_notice(first).await);
+        }
+        Some(notices)
+    }
+
+    /// Sometimes makes a copy of the notice into a repeat, a decline, or more money.
+    async fn extra_notice(&mut self, mut notice: SandboxNotice) -> Option<SandboxNotice> {
+        match self.rng.random_range(0..40) {
+            0..4 => self.run.faults.add("callback repeated", 1),
+            4..7 => {
+                self.run.faults.add("callback reordered: a decline after the money", 1);
+                notice.outcome = SandboxOutcome::Failed;
+            }
+            7 => notice.transaction_id = random_hex(12),
+            8 => {
+                notice.transaction_id = random_hex(12);
+                notice.amount = requests::money(123);
+            }
+            9 => {
+                self.run.faults.add("callback later than the timeout", 1);
+                tokio::time::sleep(WINDOW + Duration::from_millis(self.rng.random_range(0..900))).await;
+            }
+            _ => return None,
+        }
+        Some(notice)
+    }
+
+    /// Sends the notices, while the member may be cancelling the order or changing its address.
+    async fn pay_during_race(&mut self, sn: &OrderSn, notices: &[SandboxNotice]) {
+        let roll = self.rng.random_range(0..10);
+        let delay = Duration::from_millis(self.rng.random_range(0..40));
         let racing = async {
             tokio::time::sleep(delay).await;
             match roll {
-                0..2 => ("cancel", rival.call(call("cancel", Method::POST, "cancel", Value::Null)).await),
-                2..4 => ("change_address", rival.call(call("change address", Method::PUT, "address", address())).await),
-                _ => ("", None),
+                0..2 => {
+                    let call = self.rival.call("cancel", &self.member_token, TRANSITION_REFUSALS, |member, _| {
+                        member.cancel_order(sn, &Precondition::default())
+                    });
+                    call.await.map(|change| ("cancel", change))
+                }
+                2..4 => {
+                    let call =
+                        self.rival.call("change address", &self.member_token, TRANSITION_REFUSALS, |member, _| {
+                            member.change_address(sn, &address_change())
+                        });
+                    call.await.map(|order| ("change_address", OrderChange { changed: true, order }))
+                }
+                _ => None,
             }
         };
         let paying = async {
-            for notice in &notices {
-                let receipt = (text(notice, "transaction_id").to_owned(), notice["amount"].as_i64().unwrap_or(0));
-                if payer.callback(notice).await && !self.story.receipts.contains(&receipt) {
+            for notice in notices {
+                let receipt = (notice.transaction_id.clone(), notice.amount.minor_units());
+                if self.client.callback(notice).await && !self.story.receipts.contains(&receipt) {
                     self.story.receipts.push(receipt);
                 }
             }
         };
-        let ((event, answer), ()) = tokio::join!(racing, paying);
-        self.story.note(event, answer.as_ref());
-        (!notices.is_empty()).then_some(())
+        let (raced, ()) = tokio::join!(racing, paying);
+        if let Some((event, change)) = raced {
+            self.story.record_change(event, &change);
+        }
     }
 
-    async fn refund(&mut self, sn: &str, sku: &str) {
+    async fn fulfil(&mut self, sn: &OrderSn, sku: &Sku) -> Option<()> {
+        while self.rng.random_ratio(1, 5) {
+            self.refund_a_part(sn, sku).await;
+        }
+        if self.rng.random_ratio(1, 6) {
+            return self.refund_close(sn).await;
+        }
+
+        let shipped = self.ship(sn).await?;
+        match self.rng.random_range(0..8) {
+            0 => return self.refund_the_rest(&shipped).await,
+            1 => self.refund_together(&shipped).await,
+            _ => {}
+        }
+        if self.rng.random_ratio(1, 3) {
+            // The order completes by itself.
+            return None;
+        }
+
+        let completed = self.confirm_receipt(sn).await?;
+        if self.rng.random_ratio(1, 6) {
+            return self.refund_the_rest(&completed).await;
+        }
+        if self.rng.random_ratio(1, 3) {
+            return self.return_one_unit(sn, sku).await;
+        }
+        Some(())
+    }
+
+    async fn ship(&mut self, sn: &OrderSn) -> Option<OrderView> {
+        let shipment = requests::shipment(&self.story.tag);
+        let call = self
+            .client
+            .call("ship", &self.staff_token, TRANSITION_REFUSALS, |staff, _| staff.ship_order(sn, &shipment));
+        let change = call.await?;
+        self.story.record_change("ship", &change);
+        Some(change.order)
+    }
+
+    async fn confirm_receipt(&mut self, sn: &OrderSn) -> Option<OrderView> {
+        let call = self.client.call("confirm receipt", &self.member_token, TRANSITION_REFUSALS, |member, _| {
+            member.confirm_receipt(sn, &Precondition::default())
+        });
+        let change = call.await?;
+        self.story.record_change("confirm_receipt", &change);
+        Some(change.order)
+    }
+
+    async fn refund_close(&mut self, sn: &OrderSn) -> Option<()> {
+        let call = self.client.call("refund-close", &self.staff_token, TRANSITION_REFUSALS, |staff, _| {
+            staff.refund_close(sn, &Precondition::default())
+        });
+        let change = call.await?;
+        self.story.record_change("refund_close", &change);
+        Some(())
+    }
+
+    async fn refund_a_part(&mut self, sn: &OrderSn, sku: &Sku) {
         let restock = self.rng.random_bool(0.7);
-        let by_lines = json!({ "lines": [{ "sku": sku, "quantity": 1 }], "restock": restock });
-        let body =
-            if self.rng.random_bool(0.5) { by_lines } else { json!({ "amount": self.rng.random_range(1..1500) }) };
-        if let Some(refund) = self.post("refund", format!("/v1/admin/orders/{sn}/refunds"), body, SPENT).await {
-            self.story.note_refund(&refund);
+        let request = if self.rng.random_bool(0.5) {
+            let lines = vec![requests::units(sku.as_str(), 1)];
+            RefundRequest { lines: Some(lines), restock: Some(restock), ..RefundRequest::default() }
+        } else {
+            refund_of_amount(self.rng.random_range(1..1500))
+        };
+        let call = self
+            .client
+            .call("refund", &self.staff_token, REFUND_REFUSALS, |staff, key| staff.refund_order(sn, key, &request));
+        let answer = call.await;
+        if let Some(refund) = answer {
+            self.story.record_refund(refund);
         }
     }
 
     /// Two members of staff make the same refund from the same page.
-    async fn refund_together(&mut self, order: &Value) {
-        let sn = text(order, "sn");
-        let call = || Call {
-            kind: "refund at a version",
-            token: &self.staff_token,
-            method: Method::POST,
-            path: format!("/v1/admin/orders/{sn}/refunds"),
-            body: json!({ "amount": 1, "expected_version": order["version"] }),
-            refusals: OVERTAKEN,
-        };
-        let [first, second] = &mut self.clients;
-        let answers = tokio::join!(first.call(call()), second.call(call()));
-        let made: Vec<Value> = answers.0.into_iter().chain(answers.1).collect();
-        first.run.check(made.len() <= 1, || format!("{sn} was refunded twice at one version"));
-        made.iter().for_each(|refund| self.story.note_refund(refund));
+    async fn refund_together(&mut self, order: &OrderView) {
+        let kind = "refund at a version";
+        let request = RefundRequest { expected_version: Some(count(order.version)), ..refund_of_amount(1) };
+        let refund = |staff: &Client, key: &IdempotencyKey| staff.refund_order(&order.sn, key, &request);
+        let (first, second) = tokio::join!(
+            self.client.call(kind, &self.staff_token, RACING_REFUND_REFUSALS, refund),
+            self.rival.call(kind, &self.staff_token, RACING_REFUND_REFUSALS, refund),
+        );
+        self.run
+            .check(first.is_none() || second.is_none(), || format!("{} was refunded twice at one version", order.sn));
+        for made in [first, second].into_iter().flatten() {
+            self.story.record_refund(made);
+        }
     }
 
     /// Closes a shipped order, or takes back the reward of a completed one.
-    async fn refund_the_rest(&mut self, order: &Value) -> Option<()> {
-        let rest = order["amounts"]["payable"].as_i64()? - self.story.refunded;
-        (rest > 0).then_some(())?;
-        let path = format!("/v1/admin/orders/{}/refunds", text(order, "sn"));
-        let refund = self.post("refund the rest", path, json!({ "amount": rest }), &[]).await?;
-        self.story.note_refund(&refund);
+    async fn refund_the_rest(&mut self, order: &OrderView) -> Option<()> {
+        let rest = order.amounts.payable.minor_units() - self.story.refunded;
+        if rest <= 0 {
+            return None;
+        }
+        let call = self.client.call("refund the rest", &self.staff_token, &[], |staff, key| {
+            staff.refund_order(&order.sn, key, &refund_of_amount(rest))
+        });
+        let refund = call.await?;
+        self.story.record_refund(refund);
         Some(())
     }
 
-    async fn fulfil(&mut self, sn: &str, sku: &str) -> Option<()> {
-        while self.rng.random_ratio(1, 5) {
-            self.refund(sn, sku).await;
-        }
-        if self.rng.random_ratio(1, 6) {
-            let answer =
-                self.post("refund-close", format!("/v1/admin/orders/{sn}/refund-close"), Value::Null, ILLEGAL).await;
-            self.story.note("refund_close", answer.as_ref());
-            return None;
-        }
-        let parcel = json!({ "carrier": "SF", "tracking_number": self.story.tag });
-        let shipped = self.post("ship", format!("/v1/admin/orders/{sn}/ship"), parcel, ILLEGAL).await?;
-        self.story.note("ship", Some(&shipped));
-        match self.rng.random_range(0..8) {
-            0 => return self.refund_the_rest(&shipped["order"]).await,
-            1 => self.refund_together(&shipped["order"]).await,
-            _ => {}
-        }
-        self.rng.random_ratio(2, 3).then_some(())?;
-        let done =
-            self.post("confirm receipt", format!("/v1/orders/{sn}/confirm-receipt"), Value::Null, ILLEGAL).await?;
-        self.story.note("confirm_receipt", Some(&done));
-        if self.rng.random_ratio(1, 6) {
-            return self.refund_the_rest(&done["order"]).await;
-        }
+    async fn return_one_unit(&mut self, sn: &OrderSn, sku: &Sku) -> Option<()> {
+        let request = ReturnRequest {
+            lines: vec![requests::units(sku.as_str(), 1)],
+            reason: "chaos".parse().expect("valid text"),
+            expected_version: None,
+        };
+        let call = self.client.call("request return", &self.member_token, REFUND_REFUSALS, |member, key| {
+            member.request_return(sn, key, &request)
+        });
+        let id = call.await?.id;
+        self.client.call("approve return", &self.staff_token, &[], |staff, _| staff.approve_return(&id)).await?;
 
-        self.rng.random_ratio(1, 3).then_some(())?;
-        let request = json!({ "lines": [{ "sku": sku, "quantity": 1 }], "reason": "chaos" });
-        let path = format!(
-            "/v1/admin/returns/{}",
-            text(&self.post("request return", format!("/v1/orders/{sn}/returns"), request, SPENT).await?, "id")
-        );
-        self.post("approve return", format!("{path}/approve"), Value::Null, &[]).await?;
-        let received = self.post("receive return", format!("{path}/receive"), json!({ "restock": true }), &[]).await?;
-        self.story.refunds.push(text(&received["return"], "refund_id").into());
+        let reception = Reception { restock: true, expected_version: None };
+        let call = self
+            .client
+            .call("receive return", &self.staff_token, &[], |staff, _| staff.receive_return(&id, &reception));
+        let received = call.await?.subject;
+        self.run.check(received.refund_id.is_some(), || format!("{id} was received without a refund"));
+        self.story.refunds.extend(received.refund_id);
         self.story.restocked += 1;
         Some(())
     }
