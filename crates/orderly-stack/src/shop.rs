@@ -203,7 +203,8 @@ impl Shop {
         self.ready().await
     }
 
-    async fn migrate(&self, service: Service) -> anyhow::Result<()> {
+    /// Runs a service's `migrate` command, and adds what it says to the shop's logs.
+    pub async fn migrate(&self, service: Service) -> anyhow::Result<()> {
         let output = self.command(service).arg("migrate").output().await?;
         std::fs::create_dir_all(&self.plan.logs)?;
         let log = self.plan.logs.join(format!("{}-migrate.log", service.binary()));
