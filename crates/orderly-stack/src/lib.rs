@@ -34,17 +34,17 @@ pub fn target() -> PathBuf {
     profile.and_then(Path::parent).map_or_else(|| root().join("target"), Path::to_owned)
 }
 
-/// Tries `attempt` until it succeeds. After `patience`, its last error says what never happened.
+/// Tries `attempt` until it succeeds. After `timeout`, its last error says what never happened.
 pub async fn wait_for<T, F: Future<Output = anyhow::Result<T>>>(
-    patience: Duration,
+    timeout: Duration,
     mut attempt: impl FnMut() -> F,
 ) -> anyhow::Result<T> {
     let began = Instant::now();
     loop {
-        let outcome = tokio::time::timeout(patience, attempt()).await;
+        let outcome = tokio::time::timeout(timeout, attempt()).await;
         match outcome.unwrap_or_else(|elapsed| Err(elapsed.into())) {
             Ok(value) => return Ok(value),
-            Err(error) if began.elapsed() > patience => return Err(error.context(format!("still, after {patience:?}"))),
+            Err(error) if began.elapsed() > timeout => return Err(error.context(format!("still, after {timeout:?}"))),
             Err(_) => {
                 tokio::time::sleep((began.elapsed() / 10).clamp(Duration::from_millis(20), Duration::from_millis(250)))
                     .await

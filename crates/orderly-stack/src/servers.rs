@@ -145,8 +145,8 @@ impl Servers {
     /// Starts a server if it is not running, and waits until it speaks its protocol.
     pub async fn start(&mut self, kind: Kind) -> anyhow::Result<()> {
         self.launch(kind).await?;
-        let patient = async || tokio::time::timeout(Duration::from_secs(3), self.urls.handshake(kind)).await?;
-        let Err(error) = wait_for(Duration::from_secs(120), patient).await else { return Ok(()) };
+        let handshake = async || tokio::time::timeout(Duration::from_secs(3), self.urls.handshake(kind)).await?;
+        let Err(error) = wait_for(Duration::from_secs(120), handshake).await else { return Ok(()) };
         if let Some(Running::Container(container)) = &self.running[kind as usize] {
             std::fs::write(self.log(kind), container.logs().await?)?;
         }

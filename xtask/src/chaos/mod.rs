@@ -1,4 +1,4 @@
-//! `cargo xtask chaos`: a mixed workload on two replicas of each service, under faults, and then a check of every promise.
+//! `cargo xtask chaos`: a mixed workload on two replicas of each service, under faults, then a check of each promise.
 
 mod checks;
 mod client;
