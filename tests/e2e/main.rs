@@ -20,6 +20,7 @@ mod manual;
 mod metrics;
 mod mysql;
 mod odd_data;
+mod open_work;
 mod openapi;
 mod outages;
 mod payments;
