@@ -104,7 +104,7 @@ groups:
         expr: max(orderly_parked_messages) > 0
         labels: {severity: warning}
         annotations:
-          summary: "Messages that a consumer could not apply: {{ $value }}"
+          summary: "Messages that could not be published or applied: {{ $value }}"
           runbook: docs/runbook.md#parkedmessages
 
       - alert: PauseLeftOn
