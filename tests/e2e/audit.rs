@@ -20,8 +20,13 @@ async fn each_kind_of_corruption_is_caught_and_named() {
     let (sn, orders, inventory) = (text(&order, "sn"), &shop.orders_db, &shop.inventory_db);
     let stray = order_types::OrderSn::generate();
     let copy = format!(
-        "INSERT INTO reservations (order_sn, member_id, status, version, quote, refunded_lines) \
-         SELECT '{stray}', member_id, 0, 0, quote, '{{}}' FROM reservations"
+        "INSERT INTO reservations (order_sn, member_id, status, version, quote) \
+         SELECT '{stray}', member_id, 0, 0, quote FROM reservations"
+    );
+    let parcel_of_four = format!(
+        "INSERT INTO parcels (order_sn, id, member_id, units, shipped_at) VALUES ('{sn}', '{}', 'ann', '{}', NOW())",
+        order_types::ShipmentId::generate(),
+        json!([{ "line_id": 0, "sku": "mug", "quantity": 4 }])
     );
     for (db, table, corruption, kind, subject, expected, found) in [
         (inventory, "skus", "UPDATE skus SET available = 9", "stock_total", "mug", "10", "11"),
@@ -43,24 +48,52 @@ async fn each_kind_of_corruption_is_caught_and_named() {
             "-20",
             "-30",
         ),
-        (inventory, "reservations", "UPDATE reservations SET status = 0", "reservation_status", sn, "sold", "reserved"),
+        (inventory, "reservations", "UPDATE reservations SET status = 1", "reservation_status", sn, "open", "closed"),
         (
             inventory,
             "reservations",
-            "UPDATE reservations SET refunded_lines = '{}'",
-            "reservation_refunds",
+            "UPDATE reservations SET held_lines = NULL",
+            "reservation_units",
             sn,
-            "[mug: 1 refunded, 1 restocked]",
-            "[]",
+            "[line 0: 0 reserved, 2 sold, 2 unshipped, 2 kept]",
+            "[line 0: 3 reserved, 0 sold, 0 unshipped, 3 kept]",
         ),
         (inventory, "reservations", "UPDATE reservations SET coupon = NULL", "reservation_contents", sn, "", ""),
         (inventory, "reservations", "DELETE FROM reservations", "reservation_missing", sn, "a reservation", "none"),
-        (inventory, "reservations", &copy, "reservation_without_order", stray.as_str(), "released", "reserved"),
+        (inventory, "reservations", &copy, "reservation_without_order", stray.as_str(), "abandoned", "open"),
+        (
+            inventory,
+            "reservations",
+            "UPDATE reservations SET earns_reward = TRUE",
+            "reservation_reward",
+            sn,
+            "false",
+            "true",
+        ),
+        (
+            orders,
+            "abandoned_placements",
+            "INSERT INTO abandoned_placements SELECT sn, member_id, NOW() FROM orders",
+            "order_tombstones",
+            sn,
+            "0",
+            "1",
+        ),
+        (orders, "orders", "UPDATE orders SET status = 2", "units_not_shipped", sn, "0", "2"),
+        (orders, "parcels", &parcel_of_four, "shipped_past_bought", sn, "3", "4"),
         (orders, "orders", "UPDATE orders SET version = 3", "history_rows", sn, "4", "3"),
         (orders, "orders", "UPDATE orders SET status = 2", "history_status", sn, "1", "2"),
         (orders, "orders", "UPDATE orders SET status = 7", "order_status", sn, "a known status", "code 7"),
         (orders, "orders", "UPDATE orders SET payable = 1", "order_payable", sn, "2870", "1"),
-        (orders, "orders", "UPDATE orders SET refunded_lines = '{}'", "refunded_units", sn, "", "[]"),
+        (
+            orders,
+            "refunds",
+            "UPDATE refunds SET units = '[]'",
+            "reservation_units",
+            sn,
+            "[line 0: 0 reserved, 3 sold",
+            "[line 0: 0 reserved, 2 sold",
+        ),
         (orders, "orders", "DELETE FROM orders", "order_missing", sn, "", "none"),
         (
             orders,

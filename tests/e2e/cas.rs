@@ -1,12 +1,15 @@
 //! Each outcome of the compare-and-swap, forced with two real connections.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::FutureExt;
-use order_fsm::order::OrderStatus;
-use order_store::cas::Outcome;
-use order_store::orders::{self, Order, Step};
-use order_store::{Cause, Db, Error, Tx};
+use order_domain::{Action, Order};
+use order_fsm::order::{OrderEvent, OrderStatus};
+use order_store::cas::{self, Change, Outcome, Snapshot};
+use order_store::{Db, Error, Locking, Table, Tx};
+use order_types::{Actor, OrderSn, Principal};
+use orders_db::OrderBatch;
 
 use crate::support::*;
 
@@ -23,119 +26,154 @@ async fn rig() -> Rig {
     Rig { placed: shop.place(&[("mug", 1)]).await, shop, db }
 }
 
-fn new_address() -> Step {
+fn new_address() -> Action {
     let typed = serde_json::from_value(with(address(), json!({ "city": "杭州" }))).unwrap();
-    Step::ChangeAddress(order_places::CheckedAddress::new(&typed).unwrap())
+    Action::ChangeAddress { address: order_places::CheckedAddress::new(&typed).unwrap(), fees: None }
+}
+
+fn sn_of(order: &Value) -> OrderSn {
+    text(order, "sn").parse().unwrap()
+}
+
+async fn snapshot(tx: &mut Tx, order: &Value) -> Snapshot<OrderStatus> {
+    let Order { sn, member_id, status, version, .. } =
+        orders_db::orders::load(tx, &sn_of(order), &Principal::System).await.unwrap();
+    Snapshot { table: Table { name: "orders", key: "sn" }, id: sn.to_string(), member_id, status, version }
+}
+
+fn event(event: OrderEvent) -> impl Fn(Snapshot<OrderStatus>) -> Change<OrderStatus> {
+    move |snapshot| Change::event(snapshot, event).unwrap()
 }
 
 impl Rig {
-    async fn snapshot(&self) -> (Tx, Order) {
-        let mut tx = self.db.begin().await.unwrap();
-        let order = orders::load(&mut tx, &text(&self.placed, "sn").parse().unwrap(), None).await.unwrap();
-        (tx, order)
+    /// Decides on a read that takes no lock, so that only the compare-and-swap guards the write.
+    async fn decide(&self, tx: &mut Tx, action: Action) -> OrderBatch {
+        let sn = sn_of(&self.placed);
+        let ann = Actor { principal: "member:ann".parse().unwrap(), traceparent: None };
+        let mut batch = OrderBatch::load(tx, &[&sn], Locking::None).await.unwrap();
+        batch.decide(&sn, action.into(), &ann).unwrap();
+        batch
     }
 
     /// Both load version 0. The second's UPDATE waits on the first's lock, and runs once the first commits.
-    async fn second_outcome(&self, first: Step, second: Step) -> Outcome<Order> {
-        let ((mut a, seen_by_a), (mut b, seen_by_b), cause) =
-            (self.snapshot().await, self.snapshot().await, Cause::system());
-        assert!(matches!(orders::advance(&mut a, seen_by_a, first, &cause).await.unwrap(), Outcome::Won(_)));
+    async fn second_outcome(
+        &self,
+        first: Action,
+        second: impl Fn(Snapshot<OrderStatus>) -> Change<OrderStatus>,
+    ) -> Outcome {
+        let mut winner = self.db.begin().await.unwrap();
+        let mut loser = self.db.begin().await.unwrap();
+        let change = second(snapshot(&mut loser, &self.placed).await);
+        self.decide(&mut winner, first).await.save(&mut winner).await.unwrap();
         let commit = async {
             Gate::hold(&self.shop.orders_db, "DO 0").await.until_waiting(1).await;
-            a.commit().await.unwrap();
+            winner.commit().await.unwrap();
         };
-        let (outcome, ()) = tokio::join!(orders::advance(&mut b, seen_by_b, second, &cause), commit);
-        b.commit().await.unwrap();
-        assert_eq!(
-            self.shop.list(&self.placed, "history").await.as_array().unwrap().len(),
-            2,
-            "the loser wrote history"
-        );
+        let (outcome, ()) = tokio::join!(change.apply(&mut loser), commit);
+        loser.commit().await.unwrap();
+        assert_eq!(self.shop.order(&self.placed).await["version"], 1, "the loser wrote a version");
+        assert_eq!(self.shop.list(&self.placed, "history").await.as_array().unwrap().len(), 2);
         outcome.unwrap()
     }
 }
 
 #[tokio::test]
 async fn the_winner_gets_the_new_version_and_its_records_commit_with_it() {
-    let (rig, cause) = (rig().await, Cause::system());
-    let (mut tx, order) = rig.snapshot().await;
-    let Outcome::Won(won) = orders::advance(&mut tx, order, Step::Cancel, &cause).await.unwrap() else {
-        panic!("lost")
-    };
-    assert_eq!((won.row().status, won.row().version), (OrderStatus::Closed, 1));
+    let rig = rig().await;
+    let mut tx = rig.db.begin().await.unwrap();
+    let saved = rig.decide(&mut tx, Action::Cancel).await.save(&mut tx).await.unwrap();
+    let order = &saved[&sn_of(&rig.placed)];
+    assert_eq!((order.status, order.version), (OrderStatus::Closed, 1));
     drop(tx);
 
-    let (mut tx, order) = rig.snapshot().await;
-    assert_eq!(order.version, 0, "a dropped transaction must roll back");
-    assert!(matches!(orders::advance(&mut tx, order, Step::Cancel, &cause).await.unwrap(), Outcome::Won(_)));
+    let mut tx = rig.db.begin().await.unwrap();
+    assert_eq!(snapshot(&mut tx, &rig.placed).await.version, 0, "a dropped transaction must roll back");
+    rig.decide(&mut tx, Action::Cancel).await.save(&mut tx).await.unwrap();
     tx.commit().await.unwrap();
     assert_eq!(rig.shop.events_of(&rig.placed).await, json!(["place", "cancel"]));
     rig.shop.until_stock("mug", [10, 0, 0]).await;
 }
 
 #[tokio::test]
+async fn a_decision_on_a_stale_order_stores_nothing() {
+    let rig = rig().await;
+    let mut tx = rig.db.begin().await.unwrap();
+    let stale = rig.decide(&mut tx, Action::Cancel).await;
+    rig.shop.pay(&rig.placed).await;
+    assert!(matches!(stale.save(&mut tx).await, Err(Error::Conflict(_))));
+    tx.commit().await.unwrap();
+    assert_eq!(rig.shop.events_of(&rig.placed).await, json!(["place", "pay"]));
+    rig.shop.assert_balanced().await;
+}
+
+#[tokio::test]
 async fn a_loser_that_finds_its_target_succeeds_without_winning() {
-    assert!(matches!(rig().await.second_outcome(Step::Cancel, Step::TimeoutClose).await, Outcome::AlreadyThere));
+    let outcome = rig().await.second_outcome(Action::Cancel, event(OrderEvent::TimeoutClose)).await;
+    assert!(matches!(outcome, Outcome::AlreadyThere));
 }
 
 #[tokio::test]
 async fn a_loser_that_finds_another_status_conflicts() {
-    assert!(matches!(rig().await.second_outcome(Step::Cancel, Step::Pay(None)).await, Outcome::Conflict));
+    assert!(matches!(rig().await.second_outcome(Action::Cancel, event(OrderEvent::Pay)).await, Outcome::Conflict));
 }
 
 #[tokio::test]
 async fn a_loser_that_finds_a_newer_version_conflicts() {
-    assert!(matches!(rig().await.second_outcome(new_address(), Step::Cancel).await, Outcome::Conflict));
+    assert!(matches!(rig().await.second_outcome(new_address(), event(OrderEvent::Cancel)).await, Outcome::Conflict));
 }
 
 #[tokio::test]
 async fn a_losing_edit_never_reports_success() {
-    assert!(matches!(rig().await.second_outcome(new_address(), new_address()).await, Outcome::Conflict));
+    let edit = |snapshot| Change::edit(snapshot, "change_address");
+    assert!(matches!(rig().await.second_outcome(new_address(), edit).await, Outcome::Conflict));
 }
 
 #[tokio::test]
 async fn another_members_snapshot_and_a_vanished_row_conflict() {
-    let (rig, cause) = (rig().await, Cause::system());
-    let (mut tx, order) = rig.snapshot().await;
-    let foreign = Order { member_id: "ANN".parse().unwrap(), ..order.clone() };
-    assert!(matches!(orders::advance(&mut tx, foreign, Step::Cancel, &cause).await.unwrap(), Outcome::Conflict));
+    let rig = rig().await;
+    let cancel = event(OrderEvent::Cancel);
+    let mut tx = rig.db.begin().await.unwrap();
+    let order = snapshot(&mut tx, &rig.placed).await;
+    let foreign = Snapshot { member_id: "ANN".parse().unwrap(), ..order.clone() };
+    assert!(matches!(cancel(foreign).apply(&mut tx).await.unwrap(), Outcome::Conflict));
     execute(&rig.shop.orders_db, "DELETE FROM orders").await;
-    assert!(matches!(orders::advance(&mut tx, order, Step::Cancel, &cause).await.unwrap(), Outcome::Conflict));
+    assert!(matches!(cancel(order).apply(&mut tx).await.unwrap(), Outcome::Conflict));
 }
 
 #[tokio::test]
 async fn a_batch_with_one_stale_row_names_no_winner_and_is_replayed_singly() {
-    let (rig, cause) = (rig().await, Cause::system());
-    let (mut tx, stale) = rig.snapshot().await;
+    let rig = rig().await;
     let other = rig.shop.place(&[("mug", 1)]).await;
-    let fresh = orders::load(&mut tx, &text(&other, "sn").parse().unwrap(), None).await.unwrap();
+    let mut tx = rig.db.begin().await.unwrap();
+    let snapshots = [snapshot(&mut tx, &rig.placed).await, snapshot(&mut tx, &other).await];
     rig.shop.pay(&rig.placed).await;
 
-    let snapshots = [stale, fresh];
     let answers = rig.db.transact_each(&snapshots, |tx, snapshots| {
-        let steps = snapshots.iter().map(|order| (order.clone(), Step::Cancel, &cause)).collect();
-        orders::advance_all(tx, steps).map(|won| Ok(won?.into_iter().map(Ok).collect())).boxed()
+        let changes = snapshots.iter().cloned().map(event(OrderEvent::Cancel)).collect();
+        cas::apply_all(tx, changes).map(|wins| Ok(wins?.into_iter().map(Ok).collect())).boxed()
     });
     assert!(matches!(answers.await[..], [Err(Error::Conflict(_)), Ok(_)]));
-    assert_eq!(rig.shop.events_of(&rig.placed).await, json!(["place", "pay"]));
-    assert_eq!(rig.shop.events_of(&other).await, json!(["place", "cancel"]));
+    for (order, status) in [(&rig.placed, "pending_shipment"), (&other, "closed")] {
+        let stored = rig.shop.order(order).await;
+        assert_eq!(json!([stored["status"], stored["version"]]), json!([status, 1]));
+    }
 }
 
 #[tokio::test]
 async fn a_deadlocked_transaction_is_run_again_whole() {
     let rig = rig().await;
     let other = rig.shop.place(&[("mug", 1)]).await;
-    let sns = [&rig.placed, &other].map(|order| text(order, "sn").parse().unwrap());
-    let (both_hold_one, runs) = (tokio::sync::Barrier::new(2), std::sync::atomic::AtomicUsize::new(0));
+    let sns = [&rig.placed, &other].map(sn_of);
+    let (both_hold_one, runs) = (tokio::sync::Barrier::new(2), AtomicUsize::new(0));
     let lock_both = |first: usize| {
         let (sns, both_hold_one, runs) = (&sns, &both_hold_one, &runs);
         rig.db.transact(move |tx| {
             Box::pin(async move {
-                orders::lock(tx, &sns[first], None).await?;
-                if runs.fetch_add(1, std::sync::atomic::Ordering::SeqCst) < 2 {
+                OrderBatch::load(tx, &[&sns[first]], Locking::Wait).await?;
+                if runs.fetch_add(1, Ordering::SeqCst) < 2 {
                     both_hold_one.wait().await;
                 }
-                orders::lock(tx, &sns[1 - first], None).await
+                OrderBatch::load(tx, &[&sns[1 - first]], Locking::Wait).await
             })
         })
     };

@@ -58,33 +58,42 @@ async fn pausing_stops_new_orders_and_timeouts_but_not_payments_or_receipts() {
 }
 
 #[tokio::test]
-async fn keys_and_markers_outlive_the_promised_week_and_are_then_pruned() {
+async fn keys_outlive_the_promised_week_and_are_then_pruned() {
     let mut shop = shop().await;
     shop.sku("mug", 1000, 5).await;
     shop.grant_points(1).await;
     shop.paid(&[("mug", 1)]).await;
     shop.paid(&[("mug", 1)]).await;
-    let marker = |sn| format!("('{sn}', 'ann', 4, 0, NULL, NULL, '{{}}', UTC_TIMESTAMP())");
-    let markers = [(); 2].map(|()| marker(order_types::OrderSn::generate())).join(",");
-    let columns = "order_sn, member_id, status, version, quote, coupon, refunded_lines, marked_at";
-    execute(&shop.inventory_db, &format!("INSERT INTO reservations ({columns}) VALUES {markers}")).await;
 
-    let (orders, inventory) = (shop.orders_db.clone(), shop.inventory_db.clone());
-    let tables = [
-        (&orders, "placements", "created_at"),
-        (&orders, "idempotency_keys", "created_at"),
-        (&inventory, "idempotency_keys", "created_at"),
-        (&inventory, "reservations", "marked_at"),
-    ];
-    for (db, table, time) in tables {
-        execute(db, &format!("UPDATE {table} SET {time} = {time} - INTERVAL 169 HOUR")).await;
-        execute(db, &format!("UPDATE {table} SET {time} = {time} - INTERVAL 1 DAY WHERE {time} IS NOT NULL LIMIT 1"))
-            .await;
+    let databases = [shop.orders_db.clone(), shop.inventory_db.clone()];
+    for db in &databases {
+        execute(db, "UPDATE idempotency_keys SET created_at = created_at - INTERVAL 169 HOUR").await;
+        execute(db, "UPDATE idempotency_keys SET created_at = created_at - INTERVAL 1 DAY LIMIT 1").await;
     }
     shop.stack.stop().await;
     shop.revive().await;
-    for (db, table, time) in tables {
-        until(1, async || number(db, &format!("SELECT COUNT({time}) FROM {table}")).await).await;
+    for db in &databases {
+        until(1, async || number(db, "SELECT COUNT(*) FROM idempotency_keys").await).await;
     }
+    shop.assert_balanced().await;
+}
+
+#[tokio::test]
+async fn an_orders_key_outlives_the_promised_week_and_is_then_free_again() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 5).await;
+    let send = async || shop.ann.post_keyed("/v1/orders", "k", &cart(&[("mug", 1)])).await.is(201)["sn"].take();
+    let first = send().await;
+    let age = async |interval: &str| {
+        execute(&shop.orders_db, &format!("UPDATE orders SET created_at = created_at - INTERVAL {interval}")).await;
+        // Inventory knows a request for an hour or two, by a key that holds the hour.
+        execute(&shop.inventory_db, "UPDATE reservations SET request_key = NULL").await;
+    };
+    age("169 HOUR").await;
+    assert_eq!(send().await, first);
+    age("1 DAY").await;
+    let second = send().await;
+    assert_ne!(second, first);
+    assert_eq!(send().await, second);
     shop.assert_balanced().await;
 }

@@ -1,8 +1,8 @@
 //! The manual says what the code does.
 
+use order_domain::events::EventType;
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
-use order_store::events::EventType;
 use orderly_stack::Shop;
 
 use crate::support::*;

@@ -65,17 +65,16 @@ async fn connections_to_a_read_only_server_are_dropped() {
     until(201, async || shop.try_place(&[("mug", 1)], json!({})).await.status).await;
     shop.stack.ready().await.unwrap();
 
-    // The relay keeps one connection for as long as it leads, and has to give that up too.
-    let relay = "SELECT CAST(COALESCE(MAX(owner_thread_id), 0) AS SIGNED) FROM performance_schema.metadata_locks \
-                 WHERE object_type = 'USER LEVEL LOCK'";
-    until(true, async || number(&root, relay).await > 0).await;
-    let old_relay = number(&root, relay).await;
     execute(&root, "SET GLOBAL super_read_only = ON").await;
     shop.try_place(&[("mug", 1)], json!({})).await.refused(503, "unavailable");
     assert!(shop.ops(Service::Order).get("/readyz").await.is(503).as_str().unwrap().contains("read-only"));
-    until(true, async || number(&root, relay).await != old_relay).await;
     execute(&root, "SET GLOBAL read_only = OFF").await;
     until(201, async || shop.try_place(&[("mug", 1)], json!({})).await.status).await;
+
+    // The readers of the log write too, and must have given up their old connections as well.
+    let orders = shop.stack.plan.orders_database();
+    let published = format!("SELECT position FROM {orders}.event_readers WHERE name = 'broker'");
+    until(2, async || number(&root, &published).await).await;
     servers.wipe(Kind::MySql).await;
 }
 

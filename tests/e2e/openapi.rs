@@ -1,6 +1,6 @@
 //! The OpenAPI document is the snapshot that `cargo xtask openapi` has validated.
 
-use order_store::events::EventType;
+use order_domain::events::EventType;
 
 use crate::support::*;
 

@@ -48,9 +48,9 @@ async fn every_effect_that_the_broker_lost_is_applied_by_the_background_pass() {
     shop.revive().await;
     assert_eq!(shop.stock("mug").await, [13, 7, 0]);
     assert_eq!(shop.audit().await["checked"]["in_flight"], 3);
-    execute(&shop.orders_db, "UPDATE unsettled SET created_at = created_at - INTERVAL 1 HOUR").await;
+    execute(&shop.orders_db, "UPDATE orders SET updated_at = updated_at - INTERVAL 1 HOUR").await;
     assert_eq!(shop.audit().await["ok"], false, "work that is stuck is no longer in flight");
-    execute(&shop.orders_db, "UPDATE unsettled SET created_at = UTC_TIMESTAMP()").await;
+    execute(&shop.orders_db, "UPDATE orders SET updated_at = updated_at + INTERVAL 1 HOUR").await;
     shop.admin.act(&theirs(&sold, "/resettle")).await.is(204);
     assert_eq!(shop.stock("mug").await, [13, 5, 2]);
     shop.assert_balanced().await;

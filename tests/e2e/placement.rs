@@ -1,7 +1,8 @@
 //! Placement: never oversell, and one key, one order.
 
-use order_store::Cause;
-use orderly_proto::inventory::{Cart, Report, Reserve, ReserveBatch, SettleBatch};
+use order_domain::StockTarget;
+use order_types::{Actor, MemberId};
+use orderly_proto::inventory::{Cart, Reserve, ReserveBatch, Targets};
 
 use crate::support::*;
 
@@ -50,14 +51,18 @@ async fn stock_is_checked_against_the_whole_demand_and_taken_all_or_nothing() {
 
 #[tokio::test]
 async fn ten_copies_of_one_key_on_the_last_unit_make_one_order() {
-    let shop = shop().await;
+    let shop = start(Plan { replicas: 2, ..plan() }).await;
     shop.sku("mug", 1000, 1).await;
-    let send = async || shop.ann.post_keyed("/v1/orders", "once", &cart(&[("mug", 1)])).await;
-    let replies = shop.hold_sku("mug").await.open_for(1, join_all((0..10).map(|_| send()))).await;
-    assert!(successes(&replies, &["request_in_progress"]) >= 1);
+    let gateways: Vec<_> = shop.stack.urls_of(Service::Order).into_iter().map(Api::new).collect();
+    let send = async |copy: usize| {
+        let ann = gateways[copy % 2].with_token(shop.stack.plan.secrets.token("ann", &[]));
+        ann.post_keyed("/v1/orders", "once", &cart(&[("mug", 1)])).await
+    };
+    let replies = shop.hold_sku("mug").await.open_for_batches(4, (0..10).map(send)).await;
+    assert_eq!(successes(&replies, &[]), 10);
 
-    let order = send().await.is(201);
-    assert!(replies.iter().all(|reply| reply.status != 201 || reply.body["sn"] == order["sn"]));
+    let order = send(0).await.is(201);
+    assert!(replies.iter().all(|reply| reply.body["sn"] == order["sn"]));
     assert_eq!(number(&shop.orders_db, "SELECT COUNT(*) FROM orders").await, 1);
     assert_eq!(shop.stock("mug").await, [0, 1, 0]);
 }
@@ -84,16 +89,16 @@ async fn a_sold_out_sku_still_answers_replays_and_sells_again_once_restocked() {
     shop.sku("mug", 1000, 1).await;
     let first = async || shop.ann.post_keyed("/v1/orders", "first", &cart(&[("mug", 1)])).await.is(201);
     let order = first().await;
-    let placements = async || number(&shop.orders_db, "SELECT COUNT(*) FROM placements").await;
+    let reservations = async || number(&shop.inventory_db, "SELECT COUNT(*) FROM reservations").await;
     until(true, async || {
         assert_eq!(
             successes(&join_all((0..40).map(|_| shop.try_place(&[("mug", 1)], json!({})))).await, &["out_of_stock"]),
             0
         );
-        let before = placements().await;
+        let before = reservations().await;
         let (refusal, replay) = tokio::join!(shop.try_place(&[("mug", 1)], json!({})), first());
         assert_eq!(replay["sn"], order["sn"]);
-        refusal.refused(409, "out_of_stock").contains("sold out") && placements().await == before
+        refusal.refused(409, "out_of_stock").contains("sold out") && reservations().await == before
     })
     .await;
     shop.cancel(&order).await.is(200);
@@ -101,7 +106,7 @@ async fn a_sold_out_sku_still_answers_replays_and_sells_again_once_restocked() {
 }
 
 #[tokio::test]
-async fn a_reserve_whose_answer_is_lost_is_released_and_does_not_block_its_retry() {
+async fn a_reserve_whose_answer_is_lost_does_not_block_its_retry() {
     let mysql = Proxy::start(urls().port(Kind::MySql)).await.unwrap();
     let plan = plan();
     let through_proxy = urls().via(Kind::MySql, mysql.port).mysql(&plan.inventory_database());
@@ -111,10 +116,7 @@ async fn a_reserve_whose_answer_is_lost_is_released_and_does_not_block_its_retry
 
     mysql.lose_commit_after("ord_");
     send().await.refused(503, "unavailable");
-    assert_eq!(
-        (mysql.commits_lost(), number(&shop.inventory_db, "SELECT COUNT(*) FROM reservation_lines").await),
-        (1, 1)
-    );
+    assert_eq!((mysql.commits_lost(), number(&shop.inventory_db, "SELECT COUNT(*) FROM reservations").await), (1, 1));
     send().await.is(201);
     assert_eq!(shop.stock("mug").await, [0, 1, 0]);
     shop.assert_balanced().await;
@@ -137,8 +139,7 @@ async fn an_order_whose_commit_is_not_heard_is_found_by_its_key() {
 async fn an_attempt_whose_gateway_dies_is_swept_and_its_stock_comes_back() {
     let mut shop = shop().await;
     shop.sku("mug", 1000, 1).await;
-    // Every new order's history row waits behind this, so the gateway dies with the stock taken and nothing placed.
-    let gate = Gate::hold(&shop.orders_db, "SELECT * FROM order_history FOR UPDATE").await;
+    let gate = shop.hold_new_orders().await;
     let (ann, request) = (shop.ann.clone(), cart(&[("mug", 1)]));
     let crash = async {
         gate.until_waiting(1).await;
@@ -154,43 +155,86 @@ async fn an_attempt_whose_gateway_dies_is_swept_and_its_stock_comes_back() {
 }
 
 #[tokio::test]
-async fn a_stalled_attempt_cannot_place_its_order_once_its_key_has_started_again() {
+async fn a_stalled_attempt_cannot_place_its_order_once_its_number_is_abandoned() {
     let shop = shop().await;
     shop.sku("mug", 1000, 2).await;
     let send = async || shop.ann.post_keyed("/v1/orders", "k", &cart(&[("mug", 1)])).await;
-    let gate = shop.hold_sku("mug").await;
-    let retry = async {
+    // The order's insert stalls in this trigger before it takes any lock, so the sweep is free to go first.
+    let stall = "CREATE TABLE stall (id INT PRIMARY KEY); INSERT INTO stall VALUES (1); \
+                 CREATE TRIGGER stall BEFORE INSERT ON orders FOR EACH ROW UPDATE stall SET id = 1";
+    execute(&shop.orders_db, stall).await;
+    let gate = Gate::hold(&shop.orders_db, "SELECT * FROM stall FOR UPDATE").await;
+    let abandon = async {
         gate.until_waiting(1).await;
-        execute(&shop.orders_db, "UPDATE placements SET created_at = created_at - INTERVAL 1 MINUTE").await;
-        gate.open_for(2, send()).await
+        execute(&shop.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
+        until(1, async || number(&shop.orders_db, "SELECT COUNT(*) FROM abandoned_placements").await).await;
+        gate.open().await;
     };
-    let (stalled, retried) = tokio::join!(send(), retry);
-    stalled.refused(503, "unavailable");
-    assert_eq!(retried.is(201)["sn"], send().await.is(201)["sn"]);
+    assert!(tokio::join!(send(), abandon).0.refused(503, "unavailable").contains("abandoned"));
+    assert_eq!(number(&shop.orders_db, "SELECT COUNT(*) FROM orders").await, 0);
+    assert_eq!(send().await.is(201)["sn"], send().await.is(201)["sn"]);
     shop.until_stock("mug", [1, 1, 0]).await;
     shop.assert_balanced().await;
 }
 
 #[tokio::test]
-async fn a_reserve_repeats_harmlessly_and_is_refused_after_its_release() {
+async fn an_order_that_is_being_stored_when_its_lease_ends_gets_no_tombstone() {
     let shop = shop().await;
     shop.sku("mug", 1000, 1).await;
-    let (inventory, cause) =
-        (crate::services::inventory_client(&shop, &shop.stack.plan.secrets.internal), Cause::system());
-    let member = || "ann".parse::<order_types::MemberId>().unwrap();
-    let reserve = async |order_sn: &order_types::OrderSn| {
+    let gate = shop.hold_new_orders().await;
+    let end_lease = async {
+        gate.until_waiting(1).await;
+        execute(&shop.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
+        gate.until_waiting(2).await;
+        gate.open().await;
+    };
+    tokio::join!(shop.place(&[("mug", 1)]), end_lease);
+    until(0, async || number(&shop.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
+    assert_eq!(number(&shop.orders_db, "SELECT COUNT(*) FROM abandoned_placements").await, 0);
+    assert_eq!(shop.stock("mug").await, [0, 1, 0]);
+    shop.assert_balanced().await;
+}
+
+#[tokio::test]
+async fn a_one_line_order_is_three_rows_and_its_share_of_a_batch() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 1).await;
+    shop.place(&[("mug", 1)]).await;
+    for (db, table, rows) in [
+        (&shop.inventory_db, "reservations", 1),
+        (&shop.orders_db, "orders", 1),
+        (&shop.orders_db, "order_lines", 1),
+        (&shop.inventory_db, "reservation_lines", 0),
+        (&shop.orders_db, "order_history", 0),
+        (&shop.orders_db, "idempotency_keys", 0),
+        (&shop.orders_db, "unsettled", 0),
+    ] {
+        assert_eq!(number(db, &format!("SELECT COUNT(*) FROM {table}")).await, rows, "{table}");
+    }
+}
+
+#[tokio::test]
+async fn a_reserve_repeats_harmlessly_and_never_revives_an_abandoned_number() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 1).await;
+    let inventory = crate::services::inventory_client(&shop, &shop.stack.plan.secrets.internal);
+    let member = || "ann".parse::<MemberId>().unwrap();
+    let reserve = async || {
         let lines = serde_json::from_value(units("mug", 1)).unwrap();
         let cart =
             Cart { member_id: member(), lines, destination: None, coupon: None, points: 0, expected_payable: None };
-        let batch = ReserveBatch { items: vec![Reserve { order_sn: order_sn.clone(), cart }] };
-        inventory.reserve(&batch, &cause).await.unwrap().items.remove(0).quote
+        let batch = ReserveBatch { items: vec![Reserve { key: "k".parse().unwrap(), cart }] };
+        inventory.reserve(&batch, &Actor::system()).await.unwrap().items.remove(0).reserved.unwrap()
     };
-    let (late, repeated) = (order_types::OrderSn::generate(), order_types::OrderSn::generate());
-    inventory.settle(&SettleBatch { items: vec![Report::never_placed(late.clone(), member())] }, &cause).await.unwrap();
-    assert_eq!(reserve(&late).await, None);
-    assert_eq!(shop.stock("mug").await, [1, 0, 0]);
+    let first = reserve().await;
+    let repeat = reserve().await;
+    assert_eq!((&repeat.order_sn, &repeat.quote), (&first.order_sn, &first.quote));
+    assert_eq!(shop.stock("mug").await, [0, 1, 0]);
 
-    let quote = reserve(&repeated).await.unwrap();
-    assert_eq!(reserve(&repeated).await, Some(quote));
+    let abandoned = Targets { items: vec![StockTarget::abandoned(first.order_sn.clone(), member())] };
+    inventory.apply_targets(&abandoned, &Actor::system()).await.unwrap();
+    assert_eq!(shop.stock("mug").await, [1, 0, 0]);
+    assert_ne!(reserve().await.order_sn, first.order_sn);
+    inventory.apply_targets(&abandoned, &Actor::system()).await.unwrap();
     assert_eq!(shop.stock("mug").await, [0, 1, 0]);
 }

@@ -25,9 +25,11 @@ async fn no_hot_query_scans_a_table() {
         join_all((0..250).map(buy)).await;
     }
     shop.assert_balanced().await;
+    shop.until_read("inventory").await;
+    until(0, async || number(&shop.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
     execute(
         &shop.orders_db,
-        "ANALYZE TABLE orders, order_lines, order_history, placements, payments, receipts, idempotency_keys",
+        "ANALYZE TABLE orders, order_lines, order_history, event_log, payments, receipts, idempotency_keys",
     )
     .await;
     execute(&shop.inventory_db, "ANALYZE TABLE skus, reservations, reservation_lines").await;
@@ -88,5 +90,5 @@ async fn daily_work(shop: &TestShop) {
         }
     }
     shop.until_status(&orders[8], "closed").await;
-    until(0, async || number(&shop.orders_db, "SELECT EXISTS (SELECT * FROM unsettled)").await).await;
+    shop.until_read("inventory").await;
 }

@@ -17,6 +17,20 @@ async fn a_purchase_limit_holds_under_a_race_and_counts_only_open_orders() {
 }
 
 #[tokio::test]
+async fn a_limit_that_is_set_later_counts_earlier_orders() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 100).await;
+    shop.sku("mug-large", 1000, 100).await;
+    shop.paid(&[("mug", 2), ("mug-large", 5)]).await;
+    shop.cancel(&shop.place(&[("mug", 9)]).await).await.is(200);
+    let limited = json!({ "name": "Mug", "price": 1000, "limit_per_member": 3 });
+    shop.admin.put("/v1/admin/skus/mug", &limited).await.is(200);
+    shop.try_place(&[("mug", 2)], json!({})).await.refused(409, "purchase_limit");
+    shop.place(&[("mug", 1)]).await;
+    shop.member("bob").post("/v1/orders", &cart(&[("mug", 3)])).await.is(201);
+}
+
+#[tokio::test]
 async fn a_flash_sale_sells_its_quantity_and_its_limit_counts_that_sale_only() {
     let shop = shop().await;
     shop.sku("mug", 1000, 100).await;

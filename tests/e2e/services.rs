@@ -1,6 +1,6 @@
 //! The services as programs: safe defaults, probes, and stopping.
 
-use order_store::{Cause, Error};
+use order_types::{Actor, Error};
 use orderly_proto::common::Empty;
 use orderly_proto::inventory::InventoryClient;
 use orderly_proto::transport::{InternalSecrets, Peer};
@@ -67,10 +67,10 @@ async fn the_sandbox_is_off_by_default_and_grpc_needs_the_secret() {
     assert_eq!(shop.anyone.get("/v1/channels").await.is(200)["items"], json!([]));
     shop.callback(&json!({})).await.refused(404, "not_found");
 
-    let call = async |secret: &str| inventory_client(&shop, secret).get_shipping(&Empty {}, &Cause::system()).await;
+    let call = async |secret: &str| inventory_client(&shop, secret).get_shipping(&Empty {}, &Actor::system()).await;
     assert!(call(&shop.stack.plan.secrets.internal).await.is_ok());
     assert!(
-        matches!(call(&random_hex(32)).await, Err(Error::Unavailable(why)) if why.contains("ORDERLY_INTERNAL_SECRET"))
+        matches!(call(&random_hex(32)).await, Err(Error::Unavailable(why)) if why.to_string().contains("ORDERLY_INTERNAL_SECRET"))
     );
 }
 

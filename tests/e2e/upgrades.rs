@@ -23,8 +23,7 @@ pub async fn load_dump(plan: &Plan, folder: &Path) -> [MySqlPool; 2] {
 }
 
 async fn migrate(shop: &Shop, service: Service) {
-    let output = shop.command(service).arg("migrate").output().await.unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    shop.migrate(service).await.unwrap();
 }
 
 /// The dumps hold the checksums of their migrations, so this also fails if one of those is edited.
@@ -71,22 +70,50 @@ async fn migrations_run_at_once_take_turns() {
     let services = [Service::Order, Service::Payment, Service::Inventory, Service::Inventory];
     tokio::join!(join_all(services.map(|service| migrate(&shop, service))), release);
     for pool in [orders, inventory] {
-        assert_eq!(number(&pool, "SELECT COUNT(*) = MAX(version) AND MIN(success) FROM _sqlx_migrations").await, 1);
+        assert_eq!(number(&pool, "SELECT COUNT(*) = MAX(version) AND MIN(success) FROM schema_migrations").await, 1);
     }
 }
 
+/// Each migration is cut off after its last statement, so the second run repeats all of it.
 #[tokio::test]
 async fn an_interrupted_migration_is_refused_until_it_is_run_again() {
     let stack = Shop::new(plan());
-    let [orders, inventory] = empty_databases(&stack.plan).await;
+    let [orders, inventory] = load_dump(&stack.plan, &orderly_stack::root().join("tests/dumps/0.1.0")).await;
     for (service, pool) in [(Service::Order, orders), (Service::Inventory, inventory)] {
-        migrate(&stack, service).await;
-        execute(&pool, "UPDATE _sqlx_migrations SET success = FALSE; DROP TABLE staff_actions").await;
-        assert!(refusal(stack.plan.clone(), service).await.contains("lacks migration 1"));
+        let cut_off_at = async |version: i64| {
+            let fail = format!(
+                "CREATE TRIGGER cut BEFORE UPDATE ON LEDGER FOR EACH ROW \
+                 IF NEW.version = {version} THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'cut off'; END IF"
+            );
+            let ledger = if version == 2 { "_sqlx_migrations" } else { "schema_migrations" };
+            execute(&pool, &fail.replace("LEDGER", ledger)).await;
+            assert!(stack.migrate(service).await.unwrap_err().to_string().contains("cut off"));
+            execute(&pool, "DROP TRIGGER cut").await;
+            assert!(refusal(stack.plan.clone(), service).await.contains(&format!("lacks migration {version}")));
+        };
+        cut_off_at(2).await;
+        cut_off_at(3).await;
     }
     let shop = launch(stack).await;
-    shop.sku("mug", 1000, 5).await;
-    shop.paid(&[("mug", 1)]).await;
+    shop.sku("new", 1000, 5).await;
+    shop.paid(&[("new", 1)]).await;
+    shop.assert_balanced().await;
+}
+
+/// Version 0.1.0 serves and migrates only if this table has its own migration's checksum.
+#[tokio::test]
+async fn the_first_release_does_not_find_its_migration_in_an_upgraded_database() {
+    let stack = Shop::new(plan());
+    let [orders, inventory] = load_dump(&stack.plan, &orderly_stack::root().join("tests/dumps/0.1.0")).await;
+    for (service, pool) in [(Service::Order, orders), (Service::Inventory, inventory)] {
+        let checksum = async || {
+            let select = "SELECT checksum FROM _sqlx_migrations WHERE version = 1 AND success";
+            sqlx::query_scalar::<_, Vec<u8>>(select).fetch_one(&pool).await.unwrap()
+        };
+        let released = checksum().await;
+        migrate(&stack, service).await;
+        assert_ne!(checksum().await, released);
+    }
 }
 
 #[tokio::test]
@@ -106,8 +133,8 @@ async fn services_work_through_a_newer_migration_and_start_after_it() {
         for table in sqlx::query_scalar::<_, String>(tables).fetch_all(pool).await.unwrap() {
             execute(pool, &format!("ALTER TABLE `{table}` ADD COLUMN added BIGINT")).await;
         }
-        let next = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) \
-                    SELECT MAX(version) + 1, 'newer', TRUE, 'x', 0 FROM _sqlx_migrations";
+        let next = "INSERT INTO schema_migrations (version, description, success, checksum, execution_time) \
+                    SELECT MAX(version) + 1, 'newer', TRUE, 'x', 0 FROM schema_migrations";
         execute(pool, next).await;
     }
     work(&shop).await;

@@ -75,6 +75,19 @@ async fn events_of_every_kind_arrive_signed_while_another_endpoint_hangs() {
 }
 
 #[tokio::test]
+async fn events_arrive_while_rabbitmq_is_down() {
+    let rabbit = Proxy::start(urls().port(Kind::RabbitMq)).await.unwrap();
+    rabbit.set_down(true);
+    let plan = Plan { urls: urls().via(Kind::RabbitMq, rabbit.port), ..plan() };
+    let shop = start(plan.set("ORDERLY_WEBHOOKS_ALLOW_PRIVATE", true)).await;
+    shop.sku("mug", 1000, 5).await;
+    let (receiver, _) = subscribe(&shop, 200, json!(["order.*"])).await;
+    shop.paid(&[("mug", 1)]).await;
+    receiver.until_count(2).await;
+    assert_eq!(number(&shop.orders_db, "SELECT position FROM event_readers WHERE name = 'broker'").await, 0);
+}
+
+#[tokio::test]
 async fn a_failing_delivery_is_retried_for_a_day_without_following_redirects_and_can_be_sent_again() {
     let shop = open_shop().await;
     let (receiver, webhook) = subscribe(&shop, 307, json!(["order.placed"])).await;

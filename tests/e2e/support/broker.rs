@@ -1,6 +1,7 @@
 //! RabbitMQ, as the shop's own consumers and an operator see it.
 
 use lapin::options::{BasicGetOptions, QueueDeclareOptions};
+use lapin::types::{AMQPValue, FieldTable};
 use lapin::{Channel, Connection, ExchangeKind};
 
 use super::*;
@@ -33,11 +34,33 @@ impl TestShop {
     }
 
     pub async fn until_relayed(&self) {
-        until(0, async || number(&self.orders_db, "SELECT COUNT(*) FROM outbox").await).await;
+        self.until_read("broker").await;
+    }
+
+    /// Waits until a reader has passed every entry of the event log.
+    pub async fn until_read(&self, reader: &str) {
+        let unread = format!(
+            "SELECT COUNT(*) FROM event_log \
+             WHERE position IS NULL OR position > (SELECT position FROM event_readers WHERE name = '{reader}')"
+        );
+        until(0, async || number(&self.orders_db, &unread).await).await;
     }
 }
 
 impl Subscriber {
+    /// Binds a second queue, which has no room and so makes the broker reject every event that matches.
+    pub async fn add_full_queue(&self, pattern: &str) {
+        let mut arguments = FieldTable::default();
+        arguments.insert("x-max-length".into(), AMQPValue::LongInt(0));
+        arguments.insert("x-overflow".into(), AMQPValue::LongString("reject-publish".into()));
+        let private = QueueDeclareOptions { exclusive: true, ..Default::default() };
+        let queue = self.channel.queue_declare("".into(), private, arguments).await.unwrap().name().clone();
+        let exchange = format!("{}.events", self.namespace);
+        let bind =
+            self.channel.queue_bind(queue, exchange.into(), pattern.into(), Default::default(), Default::default());
+        bind.await.unwrap();
+    }
+
     /// Everything that has arrived so far.
     pub async fn drain(&self) -> Vec<Value> {
         self.drain_queue(&self.queue).await

@@ -65,6 +65,11 @@ impl TestShop {
             .await
     }
 
+    /// Stalls every placement once its stock is reserved, and before its order is committed.
+    pub async fn hold_new_orders(&self) -> Gate {
+        Gate::hold(&self.orders_db, "SELECT * FROM order_lines FOR UPDATE").await
+    }
+
     /// Stalls `winner` after its CAS and before its commit, by taking the place of its history row.
     /// `loser` then starts from the old version and blocks on the order.
     pub async fn race(

@@ -32,7 +32,7 @@ pub fn urls() -> Urls {
 pub fn plan() -> Plan {
     let test = std::thread::current().name().unwrap().replace("::", "-");
     let plan = Plan::new(&format!("t{}", random_hex(6)), urls(), target().join("test/logs").join(test));
-    plan.set("ORDERLY_RATE_LIMIT", 0).set("ORDERLY_RESETTLE_SECONDS", 3600)
+    plan.set("ORDERLY_RATE_LIMIT", 0).set("ORDERLY_RESETTLE_SECONDS", 600)
 }
 
 pub struct TestShop {

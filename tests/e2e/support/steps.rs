@@ -221,6 +221,7 @@ impl TestShop {
     /// Lets the background pass run, and checks that the books then balance with nothing left in flight.
     pub async fn assert_balanced(&self) {
         until(0, async || {
+            execute(&self.orders_db, "UPDATE event_log SET created_at = UTC_TIMESTAMP() - INTERVAL 601 SECOND").await;
             execute(&self.orders_db, "UPDATE unsettled SET queued_at = '2000-01-01'").await;
             let audit = self.audit().await;
             assert_eq!(audit["violations"], json!([]));
