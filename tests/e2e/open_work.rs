@@ -583,4 +583,5 @@ async fn a_migration_that_is_killed_while_it_waits_for_a_lock_can_be_run_again()
     }
     let shop = upgrade(old.stack).await;
     assert_eq!(shop.audit().await["checked"]["orders"], ORDER_COUNT);
+    assert_eq!(number(&shop.orders_db, "SELECT COUNT(*) - COUNT(DISTINCT order_sn) FROM parcels").await, 0);
 }

@@ -29,8 +29,11 @@ const SHUT_OUT_FIRST_VERSION: &str = "\
     VALUES (1, 'shuts out version 0.1.0; the ledger is schema_migrations', TRUE, '', 0); \
     RENAME TABLE _sqlx_migrations TO schema_migrations, stand_in TO _sqlx_migrations";
 
-/// MySQL cannot roll back half a migration, so an interrupted one is run again.
-const FORGET_INTERRUPTED: &str = "DELETE FROM schema_migrations WHERE NOT success";
+/// MySQL cannot roll back half a migration, so an interrupted one is run again. It will ask for its backfills again,
+/// and they must not run twice.
+const FORGET_INTERRUPTED: &str = "\
+    DELETE FROM backfills WHERE EXISTS (SELECT * FROM schema_migrations WHERE NOT success); \
+    DELETE FROM schema_migrations WHERE NOT success";
 
 const CREATE_BACKFILLS: &str = "CREATE TABLE IF NOT EXISTS backfills \
     (name VARCHAR(64) NOT NULL PRIMARY KEY, last_key VARCHAR(255) NOT NULL DEFAULT '', \
@@ -68,8 +71,8 @@ impl Schema {
             connection.ensure_migrations_table(FIRST_LEDGER).await.map_err(Error::internal)?;
             run_script(&mut connection, SHUT_OUT_FIRST_VERSION).await?;
         }
-        run_script(&mut connection, FORGET_INTERRUPTED).await?;
         run_script(&mut connection, CREATE_BACKFILLS).await?;
+        run_script(&mut connection, FORGET_INTERRUPTED).await?;
 
         let mut migrator = (self.migrator)();
         migrator.dangerous_set_table_name(LEDGER);
