@@ -2,6 +2,16 @@
 -- An interrupted migration is run again from its start, and MySQL has no ADD COLUMN IF NOT EXISTS.
 -- So each ALTER, which is atomic, is skipped if it has been made.
 
+-- Version 0.1.0 names this column whenever it takes or releases stock, so a replica that is still running now fails.
+SET @step = IF(
+    NOT EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'reservations' AND column_name = 'refunded_lines'),
+    'DO 0',
+    'ALTER TABLE reservations
+        RENAME COLUMN refunded_lines TO old_refunded_lines');
+PREPARE step FROM @step;
+EXECUTE step;
+
 -- Settings that give stored numbers their meaning. A service does not start with another value.
 CREATE TABLE IF NOT EXISTS pinned_settings (
     name  VARCHAR(64) NOT NULL PRIMARY KEY,
@@ -85,7 +95,7 @@ UPDATE skus SET sale_id = sale_starts_at WHERE sale_id IS NULL;
 -- Refunded units no longer count against a sale.
 UPDATE skus SET sale_taken = (
     SELECT COALESCE(SUM(l.quantity - COALESCE(CAST(JSON_EXTRACT(
-        r.refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.refunded')) AS SIGNED), 0)), 0)
+        r.old_refunded_lines, CONCAT('$.', JSON_QUOTE(l.sku) COLLATE utf8mb4_0900_bin, '.refunded')) AS SIGNED), 0)), 0)
     FROM reservation_lines l STRAIGHT_JOIN reservations r ON r.order_sn = l.order_sn
     WHERE l.sku = skus.sku AND l.sale = skus.sale_id AND r.status <> 4
 )

@@ -9,7 +9,7 @@ SET @step = IF(
     'ALTER TABLE reservations
         DROP KEY by_mark,
         DROP COLUMN marked_at,
-        DROP COLUMN refunded_lines,
+        DROP COLUMN old_refunded_lines,
         ADD KEY by_request (request_key)');
 PREPARE step FROM @step;
 EXECUTE step;

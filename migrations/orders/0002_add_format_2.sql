@@ -2,6 +2,14 @@
 -- An interrupted migration is run again from its start, and MySQL has no ADD COLUMN IF NOT EXISTS.
 -- So each ALTER, which is atomic, is skipped if it has been made.
 
+-- Every change that version 0.1.0 makes writes to one of these, so a replica that is still running now fails.
+SET @step = IF(
+    NOT EXISTS (SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'outbox'),
+    'DO 0',
+    'RENAME TABLE outbox TO old_outbox, placements TO old_placements');
+PREPARE step FROM @step;
+EXECUTE step;
+
 -- Settings that give stored numbers their meaning. A service does not start with another value.
 CREATE TABLE IF NOT EXISTS pinned_settings (
     name  VARCHAR(64) NOT NULL PRIMARY KEY,
@@ -136,10 +144,10 @@ INSERT IGNORE INTO event_readers (name, position) SELECT CONCAT('webhook:', id),
 
 -- Attempts that were still running will never finish. Inventory hears of them through `unsettled`.
 INSERT IGNORE INTO abandoned_placements (order_sn, member_id, created_at)
-SELECT order_sn, member_id, created_at FROM placements WHERE status IN (0, 3);
+SELECT order_sn, member_id, created_at FROM old_placements WHERE status IN (0, 3);
 
 INSERT INTO unsettled (order_sn, member_id, created_at, queued_at)
-SELECT order_sn, member_id, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3) FROM placements WHERE status = 0;
+SELECT order_sn, member_id, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3) FROM old_placements WHERE status = 0;
 
 -- The time for which the services were stopped is not the time for which this work was stuck.
 UPDATE unsettled SET created_at = UTC_TIMESTAMP(3), queued_at = UTC_TIMESTAMP(3);

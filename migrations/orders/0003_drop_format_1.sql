@@ -2,7 +2,7 @@
 -- An interrupted migration is run again from its start, and MySQL has no ADD COLUMN IF NOT EXISTS.
 -- So each ALTER, which is atomic, is skipped if it has been made.
 
-DROP TABLE IF EXISTS placements, outbox;
+DROP TABLE IF EXISTS old_placements, old_outbox;
 
 SET @step = IF(
     NOT EXISTS (SELECT 1 FROM information_schema.columns

@@ -46,7 +46,7 @@ struct OldReservation {
     order_sn: String,
     status: i8,
     quote: Json<OldQuote>,
-    refunded_lines: Json<HashMap<String, OldRefunded>>,
+    old_refunded_lines: Json<HashMap<String, OldRefunded>>,
 }
 
 #[derive(Deserialize)]
@@ -73,7 +73,8 @@ const OLD_RELEASED: i8 = 4;
 
 /// Writes out what each reservation holds, which format 1 derived from its status.
 async fn targets(tx: &mut Tx, after: &str, rows: u64) -> Result<Option<String>> {
-    let page = "SELECT order_sn, status, quote, refunded_lines FROM reservations WHERE order_sn > ? ORDER BY 1 LIMIT ?";
+    let page =
+        "SELECT order_sn, status, quote, old_refunded_lines FROM reservations WHERE order_sn > ? ORDER BY 1 LIMIT ?";
     let mut page: Vec<OldReservation> = query(page).bind(after).bind(rows).all(tx).await?;
     let mut updates = Vec::new();
     for old in page.iter().filter(|old| old.status != OLD_RESERVED) {
@@ -90,7 +91,7 @@ async fn targets(tx: &mut Tx, after: &str, rows: u64) -> Result<Option<String>> 
 fn held_lines(old: &OldReservation) -> Vec<serde_json::Value> {
     let mut lines = Vec::new();
     for (index, line) in old.quote.lines.iter().enumerate() {
-        let OldRefunded { refunded, restocked } = old.refunded_lines.get(&line.sku).copied().unwrap_or_default();
+        let OldRefunded { refunded, restocked } = old.old_refunded_lines.get(&line.sku).copied().unwrap_or_default();
         let is_released = old.status == OLD_RELEASED;
         let sold = if is_released { refunded - restocked } else { line.quantity - restocked };
         let kept = if is_released { 0 } else { line.quantity - refunded };

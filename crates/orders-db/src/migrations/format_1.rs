@@ -13,7 +13,7 @@ use serde_json::json;
 /// Each is run for a page of orders, with the number before the page and the page's last number.
 const PAGE_STATEMENTS: [&str; 7] = [
     // The same hash as a placement makes of its member and key.
-    "UPDATE placements p STRAIGHT_JOIN orders o ON o.sn = p.order_sn SET o.fingerprint = p.fingerprint, \
+    "UPDATE old_placements p STRAIGHT_JOIN orders o ON o.sn = p.order_sn SET o.fingerprint = p.fingerprint, \
      o.key_hash = UNHEX(LEFT(SHA2(CONCAT(p.member_id, '\\n', p.idempotency_key), 256), 32)) \
      WHERE p.order_sn > ? AND p.order_sn <= ?",
     "DELETE FROM order_history WHERE order_sn > ? AND order_sn <= ? AND version = 0",
@@ -165,8 +165,8 @@ fn parcel(order: &OldOrder, lines: &[OldLine], refunds: &[OldPart]) -> Option<Ro
 /// Moves the events that were waiting to be published into the log.
 pub async fn outbox(tx: &mut Tx, rows: u64) -> Result<Option<String>> {
     let copy = "INSERT INTO event_log (created_at, event_count, events) \
-                SELECT created_at, 1, CONCAT('[', body, ']') FROM outbox ORDER BY id LIMIT ?";
+                SELECT created_at, 1, CONCAT('[', body, ']') FROM old_outbox ORDER BY id LIMIT ?";
     let copied = query(copy).bind(rows).run(tx).await?;
-    query("DELETE FROM outbox ORDER BY id LIMIT ?").bind(copied).run(tx).await?;
+    query("DELETE FROM old_outbox ORDER BY id LIMIT ?").bind(copied).run(tx).await?;
     Ok((copied > 0).then(String::new))
 }
