@@ -75,7 +75,8 @@ SET @step = IF(
         ADD COLUMN order_version BIGINT NOT NULL DEFAULT 0 COMMENT ''of the last target that was applied'',
         ADD COLUMN held_lines MEDIUMTEXT COMMENT ''JSON: the lines of that target; NULL while all is reserved'',
         ADD COLUMN earns_reward BOOLEAN NOT NULL DEFAULT FALSE,
-        ADD COLUMN request_key BINARY(20) COMMENT ''the hour, and a hash of the request'',
+        ADD COLUMN request_key BINARY(20) COMMENT ''the hour, and a hash of the member and the key'',
+        ADD COLUMN cart_hash BINARY(16),
         ADD COLUMN reserved_at DATETIME(3)');
 PREPARE step FROM @step;
 EXECUTE step;

@@ -64,6 +64,19 @@ async fn a_buyer_who_left_and_retries_at_once_gets_the_unit_that_was_reserved() 
 }
 
 #[tokio::test]
+async fn a_retry_with_another_cart_waits_its_turn_and_is_not_refused_for_its_own_unit() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 2).await;
+    hang_up_behind(shop.hold_sku("mug").await, &shop).await;
+    shop.until_stock("mug", [1, 1, 0]).await;
+    let retry = async || shop.ann.post_keyed("/v1/orders", "k", &cart(&[("mug", 2)])).await;
+    retry().await.refused(409, "request_in_progress");
+    shop.until_stock("mug", [2, 0, 0]).await;
+    retry().await.is(201);
+    shop.assert_balanced().await;
+}
+
+#[tokio::test]
 async fn a_placement_whose_buyer_left_later_is_finished_and_found_by_its_key() {
     let shop = shop().await;
     shop.sku("mug", 1000, 1).await;

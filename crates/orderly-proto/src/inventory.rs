@@ -96,6 +96,14 @@ messages! {
 }
 
 impl Cart {
+    /// It covers nothing of the address that could identify a person.
+    pub fn hash(&self) -> Vec<u8> {
+        let Self { member_id: _, lines, destination, coupon, points, expected_payable } = self;
+        let destination = destination.as_ref().map(|to| (&to.country, &to.region));
+        let cart = serde_json::to_string(&(lines, destination, coupon, points, expected_payable));
+        short_hash(&[&cart.expect("a cart is plain data")])
+    }
+
     /// About how much memory it holds.
     pub fn heap_bytes(&self) -> usize {
         self.lines.iter().map(|line| size_of::<Units>() + line.sku.as_str().len()).sum()
@@ -103,12 +111,8 @@ impl Cart {
 }
 
 impl Reserve {
-    /// The same for the copies of one request. It covers nothing of the address that could identify a person.
-    pub fn request_hash(&self) -> Vec<u8> {
-        let Cart { member_id, lines, destination, coupon, points, expected_payable } = &self.cart;
-        let destination = destination.as_ref().map(|to| (&to.country, &to.region));
-        let cart = serde_json::to_string(&(lines, destination, coupon, points, expected_payable));
-        short_hash(&[member_id.as_str(), self.key.as_str(), &cart.expect("a cart is plain data")])
+    pub fn key_hash(&self) -> Vec<u8> {
+        short_hash(&[self.cart.member_id.as_str(), self.key.as_str()])
     }
 }
 

@@ -1,15 +1,14 @@
 //! Pricing carts, and taking what they need.
 
-use std::collections::hash_map::Entry;
-
 use order_pricing::{Quote, QuotedLine};
 use order_store::{Locking, Result, Tx};
-use order_types::{Money, OrderSn, Refusal, Timestamp};
+use order_types::{Code, Money, OrderSn, Refusal, Timestamp};
 use orderly_proto::inventory::{Cart, Placement, Reserve, Reserved};
 
 use super::holding::Reservation;
 use super::pricing_context::PricingContext;
-use super::{batches, purchases, store};
+use super::store::{self, Requested};
+use super::{batches, purchases};
 
 pub async fn price(tx: &mut Tx, carts: &[Cart], point_value: Money) -> Result<Vec<Result<Quote>>> {
     let context = PricingContext::load(tx, &Vec::from_iter(carts), point_value, Locking::None).await?;
@@ -17,31 +16,35 @@ pub async fn price(tx: &mut Tx, carts: &[Cart], point_value: Money) -> Result<Ve
 }
 
 pub async fn reserve(tx: &mut Tx, requests: &[Reserve], point_value: Money) -> Result<Vec<Result<Reserved>>> {
-    let hashes: Vec<_> = requests.iter().map(Reserve::request_hash).collect();
+    let key_hashes: Vec<_> = requests.iter().map(Reserve::key_hash).collect();
     let carts: Vec<_> = requests.iter().map(|request| &request.cart).collect();
     let mut context = PricingContext::load(tx, &carts, point_value, Locking::Wait).await?;
     // Read under the SKUs' locks, or a copy could miss its twin and be refused for the stock that it took.
-    let mut known = store::find_requests(tx, &hashes).await?;
+    let mut by_key = store::find_by_keys(tx, &key_hashes).await?;
 
     let mut answers = Vec::new();
-    let mut new_hashes = Vec::new();
-    for (cart, hash) in carts.into_iter().zip(&hashes) {
-        if let Entry::Vacant(place) = known.entry(hash.clone()) {
-            match take(&mut context, cart, tx.now()) {
-                Ok(reservation) => place.insert(reservation),
-                Err(refusal) => {
-                    answers.push(Err(refusal.into()));
-                    continue;
-                }
-            };
-            new_hashes.push(hash);
-        }
-        let Reservation { held, quote, coupon, .. } = &known[hash];
-        answers.push(Ok(Reserved { order_sn: held.order_sn.clone(), quote: quote.clone(), coupon: coupon.clone() }));
+    let mut new_keys = Vec::new();
+    for (cart, key_hash) in carts.into_iter().zip(&key_hashes) {
+        let cart_hash = cart.hash();
+        let answer = match by_key.get(key_hash) {
+            Some(earlier) if earlier.cart_hash == cart_hash => Ok(view(&earlier.reservation)),
+            Some(_) => Err(Code::RequestInProgress.because("an earlier request with this key has not ended yet")),
+            None => take(&mut context, cart, tx.now()).map(|reservation| {
+                let reserved = view(&reservation);
+                by_key.insert(key_hash.clone(), Requested { key_hash: key_hash.clone(), cart_hash, reservation });
+                new_keys.push(key_hash);
+                reserved
+            }),
+        };
+        answers.push(answer.map_err(Into::into));
     }
-    let new: Vec<_> = new_hashes.into_iter().map(|hash| (hash, &known[hash])).collect();
+    let new: Vec<_> = new_keys.into_iter().map(|key_hash| &by_key[key_hash]).collect();
     save(tx, context, &new).await?;
     Ok(answers)
+}
+
+fn view(Reservation { held, quote, coupon, .. }: &Reservation) -> Reserved {
+    Reserved { order_sn: held.order_sn.clone(), quote: quote.clone(), coupon: coupon.clone() }
 }
 
 fn take(context: &mut PricingContext, cart: &Cart, now: Timestamp) -> Result<Reservation, Refusal> {
@@ -52,9 +55,9 @@ fn take(context: &mut PricingContext, cart: &Cart, now: Timestamp) -> Result<Res
     Ok(reservation)
 }
 
-async fn save(tx: &mut Tx, context: PricingContext, new: &[(&Vec<u8>, &Reservation)]) -> Result<()> {
+async fn save(tx: &mut Tx, context: PricingContext, new: &[&Requested]) -> Result<()> {
     store::create(tx, new).await?;
-    let reservations: Vec<&Reservation> = new.iter().map(|(_, reservation)| *reservation).collect();
+    let reservations: Vec<&Reservation> = new.iter().map(|requested| &requested.reservation).collect();
     let is_limited = |line: &QuotedLine| line.sale.is_some() || context.counters.skus[&line.sku].records_purchases();
     purchases::record(tx, &reservations, is_limited).await?;
     let mut placements = Vec::new();

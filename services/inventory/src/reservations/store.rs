@@ -28,6 +28,7 @@ pub(super) struct ReservationRow {
     held_lines: Option<Json<Vec<LineTarget>>>,
     earns_reward: bool,
     request_key: Option<Vec<u8>>,
+    cart_hash: Option<Vec<u8>>,
     reserved_at: Option<Timestamp>,
 }
 
@@ -67,31 +68,42 @@ pub async fn list(conn: &mut Conn, from: &str, limit: i64) -> Result<Vec<Reserva
     fetch(conn, select.bind(from).bind(limit.clamp(1, 1000))).await
 }
 
-/// It begins with the hour, so only the index's newest part is ever written or searched.
-fn request_key(hour: i64, request_hash: &[u8]) -> Vec<u8> {
-    [&(hour as u32).to_be_bytes()[..], request_hash].concat()
+/// A reservation, and which request made it.
+pub struct Requested {
+    /// Of the member and the idempotency key.
+    pub key_hash: Vec<u8>,
+    pub cart_hash: Vec<u8>,
+    pub reservation: Reservation,
 }
 
-/// The reservations that these requests have made in this hour and the one on either side, unless abandoned.
+/// It begins with the hour, so only the index's newest part is ever written or searched.
+fn request_key(hour: i64, key_hash: &[u8]) -> Vec<u8> {
+    [&(hour as u32).to_be_bytes()[..], key_hash].concat()
+}
+
+/// The reservations that these keys have made in this hour and the one on either side, unless abandoned.
 /// Once there is an order, the orders database remembers its key.
-pub async fn find_requests(tx: &mut Tx, hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Reservation>> {
+pub async fn find_by_keys(tx: &mut Tx, key_hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Requested>> {
     let now = tx.now().millis();
     // A twin that began later may have got the locks first.
     let hours = BTreeSet::from([now - HOUR_MILLIS, now, now + 60_000].map(|millis| millis / HOUR_MILLIS));
     let mut select = SqlBuilder::new("SELECT * FROM reservations FORCE INDEX (by_request) WHERE status <> ");
     select = select.bind(ReservationStatus::Abandoned.code()).push(" AND (FALSE");
     for hour in hours {
-        select = select.push(" OR request_key IN ").list(hashes.iter().map(|hash| request_key(hour, hash)));
+        select = select.push(" OR request_key IN ").list(key_hashes.iter().map(|hash| request_key(hour, hash)));
     }
-    let rows: Vec<ReservationRow> = select.push(")").all(tx).await?;
-    let with_hash = |row: ReservationRow| Some((row.request_key.as_ref()?.get(4..)?.to_vec(), row.into()));
-    Ok(rows.into_iter().filter_map(with_hash).collect())
+    let mut found = HashMap::new();
+    for mut row in select.push(")").all::<ReservationRow>(tx).await? {
+        let Some((mut request_key, cart_hash)) = row.request_key.take().zip(row.cart_hash.take()) else { continue };
+        let key_hash = request_key.split_off(size_of::<u32>());
+        found.insert(key_hash.clone(), Requested { key_hash, cart_hash, reservation: row.into() });
+    }
+    Ok(found)
 }
 
-/// Each comes with its request's hash.
-pub async fn create(tx: &mut Tx, new: &[(&Vec<u8>, &Reservation)]) -> Result<()> {
+pub async fn create(tx: &mut Tx, new: &[&Requested]) -> Result<()> {
     let hour = tx.now().millis() / HOUR_MILLIS;
-    let row = |(request_hash, reservation): &(&Vec<u8>, &Reservation)| {
+    let row = |Requested { key_hash, cart_hash, reservation }: &Requested| {
         Row::new()
             .set("order_sn", &reservation.held.order_sn)
             .set("member_id", &reservation.held.member_id)
@@ -99,10 +111,11 @@ pub async fn create(tx: &mut Tx, new: &[(&Vec<u8>, &Reservation)]) -> Result<()>
             .set("version", reservation.version)
             .set("quote", Json(&reservation.quote))
             .set("coupon", &reservation.coupon)
-            .set("request_key", request_key(hour, request_hash))
+            .set("request_key", request_key(hour, key_hash))
+            .set("cart_hash", cart_hash)
             .set("reserved_at", reservation.reserved_at)
     };
-    insert_rows(tx, "INSERT INTO reservations", new.iter().map(row).collect()).await
+    insert_rows(tx, "INSERT INTO reservations", new.iter().copied().map(row).collect()).await
 }
 
 /// The compare-and-swap that takes a stored reservation to a target.
