@@ -26,6 +26,10 @@ pub fn decide(order: &Order, command: Command, principal: &Principal, now: Times
     if is_repeat(order, &command.action)? {
         return Ok(Decision::leave_as_is(order));
     }
+    // A file is often days old. That its order has closed since says more than that it has changed.
+    if matches!(command.action, Action::ShipFromFile(_)) {
+        order.status.on(OrderEvent::Ship)?;
+    }
     Refusal::check_version("order", order.version, command.expected_version)?;
     let mut decision = Decision::leave_as_is(order);
     apply(&mut decision, command.action, principal, now)?;
