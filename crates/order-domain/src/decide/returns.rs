@@ -14,6 +14,9 @@ use super::refunds::{self, NewRefund};
 use crate::events::{Event, EventType};
 use crate::{Decision, Order, Return};
 
+/// An order is always read whole, so a buyer who keeps asking and withdrawing must not make it grow without end.
+const RETURNS_MAX: usize = 100;
+
 pub fn find<'a>(order: &'a Order, id: &ReturnId) -> Result<&'a Return, Refusal> {
     order.returns.iter().find(|it| it.id == *id).ok_or_else(|| Refusal::not_found("return", id))
 }
@@ -37,6 +40,9 @@ pub fn request(
     if now >= ends_at {
         let refusal = Code::IllegalTransition.because(format!("the time for returns ended at {ends_at}"));
         return Err(refusal.with(Facts { at: Some(ends_at), ..Facts::default() }));
+    }
+    if order.returns.len() >= RETURNS_MAX {
+        return Err(Code::IllegalTransition.because(format!("an order is limited to {RETURNS_MAX} returns")));
     }
     let lines = order.find_lines(&units)?;
     let requested = Return {

@@ -95,3 +95,13 @@ fn an_answer_is_announced_and_noted_if_staff_gave_it() {
         assert_eq!(decision.order.returns[0].version, 1);
     }
 }
+
+#[test]
+fn an_order_takes_a_hundred_returns() {
+    let mut order = completed();
+    for _ in 0..100 {
+        let id = ReturnId::generate();
+        order = after(&order, [request_return_as(id.clone(), 1), Action::WithdrawReturn(id)]);
+    }
+    assert_eq!(outcome(&order, request_return(1)), ILLEGAL);
+}
