@@ -46,3 +46,19 @@ async fn commands_on_one_order_see_each_other_in_turn() {
     shop.assert_balanced().await;
     assert_eq!(shop.stock("mug").await, [100, 0, 0]);
 }
+
+#[tokio::test]
+async fn a_refund_that_cannot_be_read_holds_up_no_other() {
+    let mut shop = shop().await;
+    shop.sku("mug", 1000, 10).await;
+    let orders = [shop.paid(&[("mug", 1)]).await, shop.paid(&[("mug", 1)]).await];
+    shop.stack.replica(Service::Payment).stop().await;
+    for order in &orders {
+        shop.refund(order, json!({ "amount": 100 })).await.is(201);
+    }
+    let damage = format!("UPDATE refunds SET units = 'not JSON' WHERE order_sn = '{}'", text(&orders[0], "sn"));
+    execute(&shop.orders_db, &damage).await;
+    shop.revive().await;
+    shop.until_refunded(&orders[1], &[(100, "requested")]).await;
+    assert!(shop.log(Service::Payment).contains("a due refund cannot be read"));
+}

@@ -96,11 +96,11 @@ async fn a_refusal_that_is_heard_after_a_success_reverses_nothing() {
     till.notify_refund().await;
 
     // The first gate shows that the refusal has arrived, and the second queues behind its transaction.
-    let gate = Gate::hold(&till.shop.orders_db, "SELECT * FROM refunds FOR UPDATE").await;
+    let gate = Gate::hold(&till.shop.orders_db, "SELECT * FROM orders FOR UPDATE").await;
     drop(held_replies);
     gate.until_waiting(1).await;
     gate.open().await;
-    Gate::hold(&till.shop.orders_db, "SELECT * FROM refunds FOR UPDATE").await.open().await;
+    Gate::hold(&till.shop.orders_db, "SELECT * FROM orders FOR UPDATE").await.open().await;
     assert_eq!(till.refund(&order).await["status"], "succeeded");
     assert_eq!(money_out(&till).await, ["-5.00"]);
     till.finish().await;

@@ -18,26 +18,34 @@ pub fn or_fail_all<A>(count: usize, answers: Result<Vec<Result<A>>>) -> Vec<Resu
     answers.unwrap_or_else(|error| (0..count).map(|_| Err(error.clone())).collect())
 }
 
+/// Runs `work`, which answers each item in order. If that fails and no outage is to blame, each item is run by itself,
+/// so that one faulty item never fails its neighbours.
+pub async fn together_or_alone<'a, Q, A, F>(items: &'a [Q], work: impl Fn(&'a [Q]) -> F) -> Vec<Result<A>>
+where
+    F: Future<Output = Result<Vec<Result<A>>>>,
+{
+    if items.is_empty() {
+        return Vec::new();
+    }
+    let together = work(items).await;
+    if items.len() == 1 || matches!(together, Ok(_) | Err(Error::Unavailable(_))) {
+        return or_fail_all(items.len(), together);
+    }
+    let mut answers = Vec::new();
+    for item in items.chunks(1) {
+        answers.extend(or_fail_all(1, work(item).await));
+    }
+    answers
+}
+
 impl Db {
-    /// Runs `work`, which answers each item in order, as one transaction. If that fails and the database is not
-    /// to blame, each item gets a transaction of its own, so that one faulty item never fails its neighbours.
+    /// One transaction for all the items, or else one for each.
     pub async fn transact_each<'env, Q, A>(
         &self,
         items: &'env [Q],
         work: impl for<'tx> Fn(&'tx mut Lent<'env>, &'env [Q]) -> BoxFuture<'tx, Result<Vec<Result<A>>>>,
     ) -> Vec<Result<A>> {
-        if items.is_empty() {
-            return Vec::new();
-        }
-        let together = self.transact(|tx| work(tx, items)).await;
-        if items.len() == 1 || matches!(together, Ok(_) | Err(Error::Unavailable(_))) {
-            return or_fail_all(items.len(), together);
-        }
-        let mut answers = Vec::new();
-        for item in items.chunks(1) {
-            let alone = self.transact(|tx| work(tx, item)).await;
-            answers.extend(or_fail_all(1, alone));
-        }
-        answers
+        let work = &work;
+        together_or_alone(items, |items| self.transact(move |tx| work(tx, items))).await
     }
 }

@@ -52,20 +52,17 @@ pub async fn list(conn: &mut Conn, scope: Scope<'_>, filter: &RefundFilter) -> R
 }
 
 /// Takes refunds that are due at a channel, and counts a try for each.
-pub async fn lease_due(tx: &mut Tx, channel: &str, limit: usize, lease: Duration) -> Result<Vec<Refund>> {
+pub async fn lease_due(tx: &mut Tx, channel: &str, limit: usize, lease: Duration) -> Result<Vec<RefundId>> {
     let now = tx.now();
     let due = query(
-        "SELECT * FROM refunds FORCE INDEX (by_due) WHERE channel = ? AND due_at <= ? \
+        "SELECT id FROM refunds FORCE INDEX (by_due) WHERE channel = ? AND due_at <= ? \
          ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED",
     );
-    let mut refunds = fetch(tx, due.bind(channel).bind(now).bind(limit as u64)).await?;
+    let ids: Vec<RefundId> = due.bind(channel).bind(now).bind(limit as u64).scalars(tx).await?;
     let update =
         SqlBuilder::new("UPDATE refunds FORCE INDEX (PRIMARY) SET tries = tries + 1, due_at = ").bind(now + lease);
-    update.push(" WHERE id IN ").list(refunds.iter().map(|refund| &refund.id)).run(tx).await?;
-    for refund in &mut refunds {
-        refund.tries += 1;
-    }
-    Ok(refunds)
+    update.push(" WHERE id IN ").list(&ids).run(tx).await?;
+    Ok(ids)
 }
 
 /// Reconciliation looks for a refund in the statement of the day on which it was sent.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use order_domain::Order;
-use order_store::batch::{Batcher, QueueLimits, or_fail_all};
-use order_store::{Db, Error, Locking, Result};
+use order_store::batch::{Batcher, QueueLimits, together_or_alone};
+use order_store::{Db, Locking, Result};
 use order_types::{OrderSn, Principal, Refusal};
 use orders_db::orders;
 
@@ -30,17 +30,8 @@ impl OrderReader {
     }
 }
 
-/// An order that cannot be read fails only its own request.
 async fn read_each(db: Db, sns: Vec<OrderSn>) -> Vec<Result<Option<Order>>> {
-    let together = read_together(&db, &sns).await;
-    if sns.len() == 1 || !matches!(together, Err(Error::Internal(_))) {
-        return or_fail_all(sns.len(), together);
-    }
-    let mut answers = Vec::new();
-    for sn in sns.chunks(1) {
-        answers.extend(or_fail_all(1, read_together(&db, sn).await));
-    }
-    answers
+    together_or_alone(&sns, |sns| read_together(&db, sns)).await
 }
 
 async fn read_together(db: &Db, sns: &[OrderSn]) -> Result<Vec<Result<Option<Order>>>> {

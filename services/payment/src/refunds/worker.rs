@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use order_domain::Refund;
+use order_fsm::refund::RefundStatus;
 use order_store::{Db, Error, Result, Tx};
-use order_types::{Actor, Timestamp};
-use orderly_runtime::Runtime;
+use order_types::{Actor, RefundId, Timestamp};
+use orderly_runtime::{Runtime, background_failures};
 use orders_db::{receipts, refunds};
 use tokio::sync::Semaphore;
 
@@ -21,6 +22,8 @@ use crate::worker::{self, CALLS_MAX, LEASE, Work};
 const FRESH: Duration = Duration::from_secs(600);
 /// A refund that waits longer for its turn could outlast its lease, and is left to the next.
 const TURN_WAIT_MAX: Duration = Duration::from_secs(5);
+/// A refund that was read longer ago is read again before it is sent, as an earlier attempt may have paid since.
+const STALE: Duration = Duration::from_millis(100);
 
 struct RefundWorker {
     db: Db,
@@ -32,6 +35,7 @@ struct RefundWorker {
 struct Job {
     call: RefundCall,
     must_ask_first: bool,
+    read_at: Instant,
 }
 
 pub fn start(runtime: &Runtime, db: Db, channel: Arc<dyn Channel>, recorder: Arc<RefundRecorder>) {
@@ -50,13 +54,26 @@ impl Work for RefundWorker {
     type Job = Job;
 
     async fn lease(&self, limit: usize) -> Result<Vec<Job>> {
-        self.db.transact(|tx| lease(tx, self.channel.name(), limit).boxed()).await
+        // The lease commits by itself, so that a refund that cannot be read does not stay first in line.
+        let ids = self.db.transact(|tx| refunds::lease_due(tx, self.channel.name(), limit, LEASE).boxed()).await?;
+        let prepared = self.db.transact_each(&ids, |tx, ids| prepare(tx, ids).boxed()).await;
+        let mut jobs = Vec::new();
+        for (id, outcome) in ids.iter().zip(prepared) {
+            match outcome {
+                Ok(job) => jobs.extend(job),
+                Err(error) => {
+                    tracing::error!(refund_id = %id, %error, "a due refund cannot be read");
+                    background_failures(Self::NAME).increment(1);
+                }
+            }
+        }
+        Ok(jobs)
     }
 
     async fn finish(&self, job: Job) -> Result<()> {
         let turn = tokio::time::timeout(TURN_WAIT_MAX, self.calls.acquire()).await;
         let turn = turn.map_err(|_| Error::unavailable("the provider is busy with other refunds"))?;
-        let answer = self.call_provider(&job).await?;
+        let Some(answer) = self.call_provider(&job).await? else { return Ok(()) };
         drop(turn);
 
         let name = self.channel.name();
@@ -72,37 +89,46 @@ impl Work for RefundWorker {
 }
 
 impl RefundWorker {
-    async fn call_provider(&self, job: &Job) -> Result<Result<ProviderRefund, Unknown>> {
-        if job.must_ask_first {
-            if let Some(known) = self.channel.query_refund(&job.call).await.transpose() {
-                return Ok(known);
-            }
-            refunds::mark_sent(&mut self.db.conn().await?, &[&job.call.refund.id]).await?;
+    /// `None` if the refund no longer waits for this attempt.
+    async fn call_provider(&self, job: &Job) -> Result<Option<Result<ProviderRefund, Unknown>>> {
+        if job.must_ask_first
+            && let Some(known) = self.channel.query_refund(&job.call).await.transpose()
+        {
+            return Ok(Some(known));
         }
-        Ok(self.channel.refund(&job.call).await)
+        if job.must_ask_first || job.read_at.elapsed() > STALE {
+            let conn = &mut self.db.conn().await?;
+            let latest = refunds::load(conn, &job.call.refund.id).await?;
+            if latest.status != RefundStatus::Pending || latest.attempt != job.call.refund.attempt {
+                return Ok(None);
+            }
+            if job.must_ask_first {
+                refunds::mark_sent(conn, &[&latest.id]).await?;
+            }
+        }
+        Ok(Some(self.channel.refund(&job.call).await))
     }
 }
 
-async fn lease(tx: &mut Tx, channel: &str, limit: usize) -> Result<Vec<Job>> {
-    let leased = refunds::lease_due(tx, channel, limit, LEASE).await?;
+/// Gives a job for each of the refunds that is still pending.
+async fn prepare(tx: &mut Tx, ids: &[RefundId]) -> Result<Vec<Result<Option<Job>>>> {
     let now = tx.now();
+    let mut pending = refunds::by_ids(tx, &Vec::from_iter(ids)).await?;
+    pending.retain(|refund| refund.status == RefundStatus::Pending);
+    let read_at = Instant::now();
     let to_send: Vec<_> =
-        leased.iter().filter(|refund| !must_ask_first(refund, now)).map(|refund| &refund.id).collect();
+        pending.iter().filter(|refund| !must_ask_first(refund, now)).map(|refund| &refund.id).collect();
     refunds::mark_sent(tx, &to_send).await?;
-    let ids: Vec<_> = leased.iter().filter_map(|refund| refund.receipt_id.as_ref()).collect();
-    let receipts = receipts::by_ids(tx, &ids).await?;
+    let receipt_ids: Vec<_> = pending.iter().filter_map(|refund| refund.receipt_id.as_ref()).collect();
+    let receipts = receipts::by_ids(tx, &receipt_ids).await?;
     let receipts: HashMap<_, _> = receipts.iter().map(|receipt| (&receipt.id, receipt)).collect();
 
-    let mut jobs = Vec::new();
-    for refund in leased {
-        let Some(&receipt) = refund.receipt_id.as_ref().and_then(|id| receipts.get(id)) else {
-            tracing::error!(refund_id = %refund.id, "a due refund has no receipt");
-            continue;
-        };
-        jobs.push(Job {
-            must_ask_first: must_ask_first(&refund, now),
-            call: RefundCall { refund, receipt: receipt.clone() },
-        });
+    let mut jobs = HashMap::new();
+    for refund in pending {
+        let receipt = refund.receipt_id.as_ref().and_then(|id| receipts.get(id).copied());
+        let receipt = receipt.ok_or_else(|| Error::internal("it has no receipt"))?.clone();
+        let must_ask_first = must_ask_first(&refund, now);
+        jobs.insert(refund.id.clone(), Job { call: RefundCall { refund, receipt }, must_ask_first, read_at });
     }
-    Ok(jobs)
+    Ok(ids.iter().map(|id| Ok(jobs.remove(id))).collect())
 }
