@@ -104,6 +104,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
             "",
             "",
         ),
+        (orders, "order_history", "UPDATE order_history SET to_status = 9", "order_unreadable", sn, "", "MySQL"),
+        (orders, "refunds", "UPDATE refunds SET status = 9", "order_unreadable", sn, "", "MySQL"),
         (orders, "order_lines", "UPDATE order_lines SET payable = 1", "line_payable", sn, "2870", "1"),
         (orders, "receipts", "UPDATE receipts SET amount = 3000", "paid_amount", sn, "2870", "3000"),
         (
@@ -180,19 +182,26 @@ async fn work_in_flight_on_a_busy_shop_of_many_pages_is_no_violation() {
     let shop = start(plan().set("ORDERLY_RESETTLE_SECONDS", "")).await;
     shop.sku("mug", 1000, 100_000).await;
     shop.grant_points(100_000).await;
+    let mut unpaid = Vec::new();
     for _ in 0..11 {
-        join_all((0..100).map(|_| shop.place(&[("mug", 1)]))).await;
+        unpaid.extend(join_all((0..100).map(|_| shop.place(&[("mug", 1)]))).await);
     }
+    let unpaid = std::sync::Mutex::new(unpaid);
     let is_done = AtomicBool::new(false);
     let buyer = async |index| {
         while !is_done.load(Ordering::Relaxed) {
             let order = shop.try_place(&[("mug", 2)], json!({ "points": 3 })).await.is(201);
             drop(if index % 2 == 0 { shop.pay(&order).await } else { shop.cancel(&order).await.is(200) });
+            // An audit leaves out the orders that are placed while it runs, so these change the ones that it reads.
+            let older = unpaid.lock().unwrap().pop().expect("an audit has seen work in flight by now");
+            shop.pay(&older).await;
         }
     };
     let auditor = async {
         let mut in_flight = 0;
-        for _ in 0..8 {
+        let mut audits = 0;
+        while audits < 8 || in_flight == 0 {
+            audits += 1;
             let audit = shop.audit().await;
             assert_eq!(audit["violations"], json!([]));
             in_flight += audit["checked"]["in_flight"].as_i64().unwrap();

@@ -6,7 +6,7 @@ use order_domain::Order;
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
 use order_fsm::payment::PaymentStatus;
-use order_store::{Conn, Locking, Result, SqlBuilder, Statement, query};
+use order_store::{Conn, Error, Locking, Result, SqlBuilder, Statement, query};
 use order_types::{OrderSn, PaymentId, Timestamp};
 use orderly_api::orders::HistoryEntry;
 
@@ -26,6 +26,8 @@ pub struct AuditPage {
     pub records: BTreeMap<OrderSn, OrderRecord>,
     /// Orders whose stored code is no status.
     pub unknown_statuses: BTreeMap<OrderSn, i8>,
+    /// Orders with a part that cannot be read, and why.
+    pub unreadable: BTreeMap<OrderSn, String>,
     /// Numbers that have lines, history or money, and no order.
     pub orphans: Vec<OrderSn>,
     /// The numbers with a tombstone, and when they got it.
@@ -57,12 +59,12 @@ impl AuditPage {
             read_at,
             records: BTreeMap::new(),
             unknown_statuses: BTreeMap::new(),
+            unreadable: BTreeMap::new(),
             orphans: Vec::new(),
             tombstones: BTreeMap::new(),
             unsettled: BTreeMap::new(),
         };
         page.read_orders(conn).await?;
-        page.read_history_and_payments(conn).await?;
         page.read_strays(conn).await?;
         Ok(page)
     }
@@ -79,28 +81,26 @@ impl AuditPage {
             codes.into_iter().partition(|(_, code)| OrderStatus::from_code((*code).into()).is_ok());
         self.unknown_statuses.extend(unknown);
         let sns: Vec<_> = known.iter().map(|(sn, _)| sn).collect();
-        for (sn, order) in orders::load_all(conn, &sns, Locking::None).await? {
-            let history = vec![history::first_entry(order.member_id.clone(), order.created_at)];
-            self.records.insert(sn, OrderRecord { order, history, succeeded_payments: Vec::new() });
+        match read_records(conn, &sns).await {
+            Err(Error::Internal(_)) => self.read_one_by_one(conn, &sns).await?,
+            records => self.records = records?,
         }
         Ok(())
     }
 
-    async fn read_history_and_payments(&mut self, conn: &mut Conn) -> Result<()> {
-        let select = self.in_range(SqlBuilder::new("SELECT * FROM order_history"), "order_sn");
-        for row in select.push(" ORDER BY order_sn, version").all::<HistoryRow>(conn).await? {
-            if let Some(record) = self.records.get_mut(&row.order_sn) {
-                record.history.push(row.into());
-            }
-        }
-        let select = self.in_range(SqlBuilder::new("SELECT order_sn, id FROM payments"), "order_sn");
-        let select = select.push(" AND status = ").bind(PaymentStatus::Succeeded.code());
-        for (sn, id) in select.all::<(OrderSn, PaymentId)>(conn).await? {
-            if let Some(record) = self.records.get_mut(&sn) {
-                record.succeeded_payments.push(id);
+    async fn read_one_by_one(&mut self, conn: &mut Conn, sns: &[&OrderSn]) -> Result<()> {
+        for &sn in sns {
+            match read_records(conn, &[sn]).await {
+                Err(Error::Internal(fault)) => drop(self.unreadable.insert(sn.clone(), fault.to_string())),
+                records => self.records.extend(records?),
             }
         }
         Ok(())
+    }
+
+    /// Whether the number has an order that could not be read, and so has no record.
+    pub fn is_damaged(&self, sn: &OrderSn) -> bool {
+        self.unknown_statuses.contains_key(sn) || self.unreadable.contains_key(sn)
     }
 
     async fn read_strays(&mut self, conn: &mut Conn) -> Result<()> {
@@ -109,7 +109,7 @@ impl AuditPage {
             let select = self.in_range(SqlBuilder::new("SELECT DISTINCT order_sn FROM ").push(table), "order_sn");
             mentioned.extend(select.scalars::<OrderSn>(conn).await?);
         }
-        mentioned.retain(|sn| !self.records.contains_key(sn) && !self.unknown_statuses.contains_key(sn));
+        mentioned.retain(|sn| !self.records.contains_key(sn) && !self.is_damaged(sn));
         self.orphans.extend(mentioned);
 
         let select =
@@ -119,6 +119,28 @@ impl AuditPage {
         self.unsettled.extend(select.all::<(OrderSn, Timestamp)>(conn).await?);
         Ok(())
     }
+}
+
+async fn read_records(conn: &mut Conn, sns: &[&OrderSn]) -> Result<BTreeMap<OrderSn, OrderRecord>> {
+    let mut records = BTreeMap::new();
+    for (sn, order) in orders::load_all(conn, sns, Locking::None).await? {
+        let history = vec![history::first_entry(order.member_id.clone(), order.created_at)];
+        records.insert(sn, OrderRecord { order, history, succeeded_payments: Vec::new() });
+    }
+    let select = SqlBuilder::new("SELECT * FROM order_history WHERE order_sn IN ").list(sns);
+    for row in select.push(" ORDER BY order_sn, version").all::<HistoryRow>(conn).await? {
+        if let Some(record) = records.get_mut(&row.order_sn) {
+            record.history.push(row.into());
+        }
+    }
+    let select = SqlBuilder::new("SELECT order_sn, id FROM payments FORCE INDEX (by_order) WHERE order_sn IN ");
+    let select = select.list(sns).push(" AND status = ").bind(PaymentStatus::Succeeded.code());
+    for (sn, id) in select.all::<(OrderSn, PaymentId)>(conn).await? {
+        if let Some(record) = records.get_mut(&sn) {
+            record.succeeded_payments.push(id);
+        }
+    }
+    Ok(records)
 }
 
 /// One gateway wins the right to run the audit that is due. If its audit never finishes, that lapses after an hour.

@@ -9,7 +9,11 @@ use orderly_proto::common::Findings;
 use orders_db::audit::AuditPage;
 
 pub fn check(page: &AuditPage, findings: &mut Findings) {
-    findings.count("orders", page.records.len() + page.unknown_statuses.len() + page.orphans.len());
+    let damaged = page.unknown_statuses.len() + page.unreadable.len() + page.orphans.len();
+    findings.count("orders", page.records.len() + damaged);
+    for (sn, why) in &page.unreadable {
+        findings.expect("order_unreadable", sn, "rows that can be read", why);
+    }
     for (sn, code) in &page.unknown_statuses {
         findings.expect("order_status", sn, "a known status".into(), format!("code {code}"));
     }

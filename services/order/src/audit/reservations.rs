@@ -33,7 +33,7 @@ pub async fn check(inventory: &InventoryClient, page: &AuditPage, findings: &mut
             match page.records.get(sn) {
                 Some(record) => check_with_order(page, &record.order, reservation, findings),
                 // These have been reported already.
-                None if page.unknown_statuses.contains_key(sn) || page.orphans.contains(sn) => {}
+                None if page.is_damaged(sn) || page.orphans.contains(sn) => {}
                 None => check_without_order(page, reservation, findings),
             }
         }
