@@ -62,3 +62,19 @@ async fn a_refund_that_cannot_be_read_holds_up_no_other() {
     shop.until_refunded(&orders[1], &[(100, "requested")]).await;
     assert!(shop.log(Service::Payment).contains("a due refund cannot be read"));
 }
+
+#[tokio::test]
+async fn a_locked_order_delays_no_other_payment_and_is_not_found_by_another_member() {
+    let shop = shop().await;
+    shop.sku("mug", 1000, 100).await;
+    let orders = join_all((0..20).map(|_| shop.place(&[("mug", 1)]))).await;
+    let (locked, free) = orders.split_first().unwrap();
+    let gate = shop.hold_order(locked).await;
+    let neighbours_then_open = async {
+        join_all(free.iter().map(|order| shop.start_payment(order))).await;
+        shop.member("bob").act(&mine(locked, "/cancel")).await.refused(404, "not_found");
+        gate.open().await;
+    };
+    let (payment, ()) = tokio::join!(shop.start_payment(locked), neighbours_then_open);
+    assert_eq!(payment["status"], "pending");
+}

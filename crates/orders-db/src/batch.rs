@@ -1,12 +1,12 @@
 //! The one write path: lock the orders, decide each command in turn, and store the decisions together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use order_domain::{Command, Decision, Order, decide};
 use order_fsm::Event;
 use order_fsm::order::OrderStatus;
-use order_store::{Conn, Error, Locking, Result, Tx, cas};
-use order_types::{Actor, Code, OrderSn, Refusal, Timestamp};
+use order_store::{Conn, Error, Locking, Result, SqlBuilder, Statement, Tx, cas};
+use order_types::{Actor, Code, MemberId, OrderSn, Principal, Refusal, Timestamp};
 
 use crate::orders::{self, Orders};
 use crate::writes::{self, Step};
@@ -14,8 +14,8 @@ use crate::writes::{self, Step};
 pub struct OrderBatch {
     /// As the decisions so far have left them.
     orders: Orders,
-    /// Those that another transaction holds.
-    skipped: HashSet<OrderSn>,
+    /// Those that another transaction holds, and their members.
+    skipped: HashMap<OrderSn, MemberId>,
     /// A round has at most one step for each order, so each of its statements names an order once.
     rounds: Vec<Vec<Step>>,
     steps_so_far: HashMap<OrderSn, usize>,
@@ -31,21 +31,22 @@ impl OrderBatch {
 
     /// For orders that the transaction has just stored.
     pub(crate) fn of(orders: Orders, now: Timestamp) -> Self {
-        Self { orders, skipped: HashSet::new(), rounds: Vec::new(), steps_so_far: HashMap::new(), now }
+        Self { orders, skipped: HashMap::new(), rounds: Vec::new(), steps_so_far: HashMap::new(), now }
     }
 
-    pub fn order(&self, sn: &OrderSn) -> Result<&Order> {
-        match self.orders.get(sn) {
-            Some(order) => Ok(order),
-            None if self.skipped.contains(sn) => Err(Error::Locked),
-            None => Err(Refusal::not_found("order", sn).into()),
+    /// Another buyer's order is indistinguishable from none, also while it is locked.
+    pub fn order(&self, sn: &OrderSn, viewer: &Principal) -> Result<&Order> {
+        if self.skipped.get(sn).is_some_and(|owner| viewer.may_see(owner)) {
+            return Err(Error::Locked);
         }
+        let order = self.orders.get(sn).filter(|order| viewer.may_see(&order.member_id));
+        Ok(order.ok_or_else(|| Refusal::not_found("order", sn))?)
     }
 
     /// Later commands on the order see this one's effect. A refused command has none.
     pub fn decide(&mut self, sn: &OrderSn, command: Command, actor: &Actor) -> Result<&Decision> {
         let event = command.action.order_event();
-        let outcome = decide(self.order(sn)?, command, &actor.principal, self.now);
+        let outcome = decide(self.order(sn, &actor.principal)?, command, &actor.principal, self.now);
         if let Some((event, label)) = event.zip(label_without_change(&outcome)) {
             cas::transitions::<OrderStatus>(event.name(), label).increment(1);
         }
@@ -76,12 +77,13 @@ async fn find_skipped(
     sns: &[&OrderSn],
     loaded: &Orders,
     locking: Locking,
-) -> Result<HashSet<OrderSn>> {
+) -> Result<HashMap<OrderSn, MemberId>> {
     if locking != Locking::SkipLocked {
-        return Ok(HashSet::new());
+        return Ok(HashMap::new());
     }
-    let absent: Vec<&OrderSn> = sns.iter().copied().filter(|sn| !loaded.contains_key(sn)).collect();
-    Ok(orders::versions(conn, &absent, Locking::None).await?.into_keys().collect())
+    let absent = sns.iter().filter(|sn| !loaded.contains_key(sn));
+    let select = SqlBuilder::new("SELECT sn, member_id FROM orders FORCE INDEX (PRIMARY) WHERE sn IN ").list(absent);
+    Ok(select.all(conn).await?.into_iter().collect())
 }
 
 /// How the metrics name an event that never reaches the compare-and-swap.

@@ -65,7 +65,7 @@ fn apply(batch: &mut OrderBatch, keys: &mut Keys, request: &Request) -> Result<A
     if let Some(keyed) = &request.keyed
         && let Some(earlier) = keys.earlier_resource(keyed)?
     {
-        let order = batch.order(&request.sn)?.clone();
+        let order = batch.order(&request.sn, &request.actor.principal)?.clone();
         let new_id = Some(earlier.to_owned());
         return Ok(Applied { changed: false, order, new_id, events: Vec::new(), stock_target: None });
     }

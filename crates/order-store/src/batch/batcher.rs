@@ -74,12 +74,17 @@ impl<Q: Send + 'static, A: Send + 'static> Batcher<Q, A> {
 
     /// For a request that holds about `heap_bytes` beyond its own size.
     pub async fn submit_sized(&self, request: Q, heap_bytes: usize) -> Result<A> {
-        let bytes = u32::try_from(size_of::<Q>() + heap_bytes).unwrap_or(u32::MAX);
-        let bytes = self.free_bytes.clone().try_acquire_many_owned(bytes).map_err(|_| self.shed())?;
+        let bytes = self.take_bytes(heap_bytes)?;
         let (sender, answer) = oneshot::channel();
         let job = Job { request, queued_at: Instant::now(), reply: Reply { sender, _bytes: bytes } };
         self.queue.try_send(job).map_err(|_| self.shed())?;
         answer.await.map_err(|_| self.shed())?
+    }
+
+    /// Counts a request against the limit in bytes, until the permit is dropped.
+    pub(super) fn take_bytes(&self, heap_bytes: usize) -> Result<OwnedSemaphorePermit> {
+        let bytes = u32::try_from(size_of::<Q>() + heap_bytes).unwrap_or(u32::MAX);
+        self.free_bytes.clone().try_acquire_many_owned(bytes).map_err(|_| self.shed())
     }
 
     pub(super) fn shed(&self) -> Error {

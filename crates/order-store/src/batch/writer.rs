@@ -35,8 +35,12 @@ impl<Q: Send + Sync + 'static, A: Send + 'static> Writer<Q, A> {
     /// `heap_bytes` is about how much memory the request holds.
     pub async fn submit(&self, request: Q, heap_bytes: usize) -> Result<A> {
         let request = Arc::new(request);
-        match self.batcher.submit_sized(request.clone(), size_of::<Q>() + heap_bytes).await {
-            Err(Error::Locked) => self.run_alone(request).await,
+        let bytes = size_of::<Q>() + heap_bytes;
+        match self.batcher.submit_sized(request.clone(), bytes).await {
+            Err(Error::Locked) => {
+                let _bytes = self.batcher.take_bytes(bytes)?;
+                self.run_alone(request).await
+            }
             answer => answer,
         }
     }

@@ -6,7 +6,7 @@ use futures::FutureExt;
 use order_domain::Action;
 use order_fsm::order::OrderStatus;
 use order_store::{Locking, Result, Tx};
-use order_types::{Actor, OrderSn, Timestamp};
+use order_types::{Actor, OrderSn, Principal, Timestamp};
 use orders_db::deadlines::{self, Unconfirmed};
 use orders_db::{OrderBatch, pauses, payments};
 
@@ -46,9 +46,10 @@ async fn fire_in(tx: &mut Tx, sns: &[OrderSn], grace: Duration) -> Result<Vec<Re
     let mut unpaid = Vec::new();
     let mut shipped = Vec::new();
     for sn in sns {
-        let Some(order) = batch.order(sn).ok().filter(|order| order.due_at.is_some_and(|at| at <= tx.now())) else {
+        let Ok(order) = batch.order(sn, &Principal::System) else { continue };
+        if order.due_at.is_none_or(|at| at > tx.now()) {
             continue;
-        };
+        }
         match order.status {
             OrderStatus::PendingPayment if is_paused => {}
             OrderStatus::PendingPayment => unpaid.push(sn),

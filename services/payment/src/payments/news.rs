@@ -139,7 +139,7 @@ impl<'a> Plan<'a> {
     }
 
     fn end(&mut self, payment: &'a Payment, ending: Ending, item: &'a Item) -> Result<()> {
-        if matches!(self.orders.order(&payment.order_sn), Err(Error::Locked)) {
+        if matches!(self.orders.order(&payment.order_sn, &item.actor.principal), Err(Error::Locked)) {
             return Err(Error::Locked);
         }
         // More news of one payment has to see the effect of the first, so it runs after this batch.

@@ -7,14 +7,13 @@ use std::time::Duration;
 use futures::FutureExt;
 use order_domain::{Order, Payment, PaymentOptions};
 use order_fsm::payment::PaymentStatus;
-use order_store::batch::{Batcher, QueueLimits};
+use order_store::batch::{QueueLimits, Writer};
 use order_store::keys::Keys;
 use order_store::{Db, Error, Locking, Result, Tx};
-use order_types::{Actor, Code, OrderSn, PaymentId, Refusal, Timestamp};
+use order_types::{Actor, Code, OrderSn, PaymentId, Principal, Refusal, Timestamp};
 use orderly_api::payments::{PaymentRequest, PaymentView};
 use orderly_proto::payment::StartPayment;
-use orders_db::orders::{self, Orders};
-use orders_db::payments;
+use orders_db::{OrderBatch, payments};
 
 use super::{open, poller};
 use crate::channels::Channel;
@@ -27,21 +26,25 @@ const PAYMENTS_MAX: i64 = 50;
 
 const QUEUE: QueueLimits = QueueLimits { requests: 2048, bytes: 16 << 20 };
 
-type Request = (Arc<dyn Channel>, StartPayment);
+struct Request {
+    channel: Arc<dyn Channel>,
+    start: StartPayment,
+}
 
 pub struct Starter {
     db: Db,
-    batcher: Batcher<Request, Payment>,
+    writer: Writer<Request, Payment>,
 }
 
 impl Starter {
     pub fn start(db: Db) -> Self {
-        let writer = db.clone();
-        let batcher = Batcher::start("payments", QUEUE, move |requests: Vec<Request>| {
-            let db = writer.clone();
-            async move { db.transact_each(&requests, |tx, requests| store(tx, requests).boxed()).await }
+        let writer_db = db.clone();
+        let writer = Writer::start("payments", QUEUE, &db, move |requests, locking| {
+            let db = writer_db.clone();
+            async move { db.transact_each(&requests, |tx, requests| store(tx, requests, locking).boxed()).await }
+                .boxed()
         });
-        Self { db, batcher }
+        Self { db, writer }
     }
 
     pub async fn start_payment(
@@ -53,14 +56,14 @@ impl Starter {
         let keyed = start.keyed.clone();
         let texts = [&start.request.scene, &start.request.return_url, &start.request.openid];
         let heap_bytes = texts.into_iter().flatten().map(|text| text.as_str().len()).sum();
-        let payment = self.batcher.submit_sized((channel.clone(), start), heap_bytes).await?;
+        let payment = self.writer.submit(Request { channel: channel.clone(), start }, heap_bytes).await?;
         open::with_checkout(&self.db, channel.as_ref(), payment, &keyed, actor).await
     }
 }
 
-/// What decides a batch of requests.
-struct Known {
-    orders: Orders,
+/// What is stored about a batch of requests, and the payments that it adds.
+struct PaymentBatch {
+    orders: OrderBatch,
     keys: Keys,
     /// Those that the keys name.
     payments: HashMap<PaymentId, Payment>,
@@ -68,21 +71,21 @@ struct Known {
     new_ids: Vec<PaymentId>,
 }
 
-async fn store(tx: &mut Tx, requests: &[Request]) -> Result<Vec<Result<Payment>>> {
-    let mut known = Known::load(tx, requests).await?;
-    let answers = requests.iter().map(|(channel, start)| known.start(channel.as_ref(), start, tx.now())).collect();
-    let new: Vec<_> = known.new_ids.iter().map(|id| &known.payments[id]).collect();
+async fn store(tx: &mut Tx, requests: &[Arc<Request>], locking: Locking) -> Result<Vec<Result<Payment>>> {
+    let mut batch = PaymentBatch::load(tx, requests, locking).await?;
+    let answers = requests.iter().map(|request| batch.start(request, tx.now())).collect();
+    let new: Vec<_> = batch.new_ids.iter().map(|id| &batch.payments[id]).collect();
     payments::create(tx, &new).await?;
-    known.keys.save(tx).await?;
+    batch.keys.save(tx).await?;
     Ok(answers)
 }
 
-impl Known {
-    async fn load(tx: &mut Tx, requests: &[Request]) -> Result<Self> {
-        // The shared lock makes a close wait, so that it sees these payments and has them closed too.
-        let sns: Vec<_> = requests.iter().map(|(_, start)| &start.order_sn).collect();
-        let orders = orders::load_all(tx, &sns, Locking::Share).await?;
-        let keyed: Vec<_> = requests.iter().map(|(_, start)| &start.keyed).collect();
+impl PaymentBatch {
+    async fn load(tx: &mut Tx, requests: &[Arc<Request>], locking: Locking) -> Result<Self> {
+        // The lock makes a close wait, so that it sees these payments and has them closed too.
+        let sns: Vec<_> = requests.iter().map(|request| &request.start.order_sn).collect();
+        let orders = OrderBatch::load(tx, &sns, locking).await?;
+        let keyed: Vec<_> = requests.iter().map(|request| &request.start.keyed).collect();
         let keys = Keys::load(tx, &keyed).await?;
         let resources = keyed.iter().filter_map(|keyed| keys.earlier_resource(keyed).ok().flatten());
         let earlier: Vec<PaymentId> = resources.filter_map(|id| id.parse().ok()).collect();
@@ -91,14 +94,14 @@ impl Known {
         Ok(Self { orders, keys, payments, payment_counts, new_ids: Vec::new() })
     }
 
-    fn start(&mut self, channel: &dyn Channel, start: &StartPayment, now: Timestamp) -> Result<Payment> {
+    fn start(&mut self, Request { channel, start }: &Request, now: Timestamp) -> Result<Payment> {
         let StartPayment { keyed, order_sn, request } = start;
         if let Some(earlier) = self.keys.earlier_resource(keyed)? {
             let payment = earlier.parse().ok().and_then(|id| self.payments.get(&id));
             return payment.cloned().ok_or_else(|| Error::internal("a key names no payment"));
         }
-        let order = self.orders.get(order_sn).filter(|order| order.member_id == keyed.caller);
-        let payment = draft(channel, order.ok_or_else(|| Refusal::not_found("order", order_sn))?, request, now)?;
+        let order = self.orders.order(order_sn, &Principal::Member(keyed.caller.clone()))?;
+        let payment = draft(channel.as_ref(), order, request, now)?;
         let count = self.payment_counts.entry(order_sn.clone()).or_default();
         if *count >= PAYMENTS_MAX {
             return Err(Code::IllegalTransition
