@@ -1,11 +1,9 @@
 //! The gateway's door to the write path. Commands that arrive together share a transaction and a call to inventory.
 
-use std::sync::Arc;
-
 use futures::FutureExt;
-use order_domain::{Action, Command, Order, RefundScope};
-use order_store::batch::{QueueLimits, Writer};
-use order_store::{Db, Error, Locking, Result};
+use order_domain::{Action, Command, Order, RefundScope, StockTarget};
+use order_store::batch::{Batcher, QueueLimits, Writer};
+use order_store::{Db, Error, Result};
 use order_types::{Actor, Keyed, OrderSn, Units};
 use orderly_proto::inventory::InventoryClient;
 use orders_db::commands::{self, Applied, Request};
@@ -14,43 +12,61 @@ use crate::stock;
 
 const QUEUE: QueueLimits = QueueLimits { requests: 2048, bytes: 16 << 20 };
 
-pub struct Commands(Writer<Request, Applied>);
+/// Inventory is told before a command is answered, so that a member who cancels and reorders has the coupon back.
+pub struct Commands {
+    writer: Writer<Request, Applied>,
+    /// A batch of its own, so that a command with nothing to tell inventory never waits for it.
+    targets: Batcher<(StockTarget, Actor), ()>,
+    inventory: InventoryClient,
+}
 
 impl Commands {
     pub fn start(db: Db, inventory: InventoryClient) -> Self {
-        Self(Writer::start("commands", QUEUE, &db.clone(), move |requests, locking| {
-            run_together(db.clone(), inventory.clone(), requests, locking).boxed()
-        }))
+        let writer = Writer::start("commands", QUEUE, &db.clone(), move |requests, locking| {
+            let db = db.clone();
+            async move { commands::run(&db, &requests, locking).await }.boxed()
+        });
+        let client = inventory.clone();
+        let targets = Batcher::start("stock targets", QUEUE, move |targets| tell_inventory(client.clone(), targets));
+        Self { writer, targets, inventory }
     }
 
     pub async fn run(&self, sn: OrderSn, command: Command, actor: Actor) -> Result<Applied> {
-        let heap_bytes = heap_bytes(&command.action);
-        self.0.submit(Request::new(sn, command, actor), heap_bytes).await
+        self.submit(Request::new(sn, command, actor)).await
     }
 
     /// For a command that makes a refund or a return. Gives the order, and the id of what this key has made.
     pub async fn run_once(&self, sn: OrderSn, command: Command, actor: Actor, keyed: Keyed) -> Result<(Order, String)> {
-        let heap_bytes = heap_bytes(&command.action);
-        let applied = self.0.submit(Request { sn, command, actor, keyed: Some(keyed) }, heap_bytes).await?;
+        let applied = self.submit(Request { sn, command, actor, keyed: Some(keyed) }).await?;
         Ok((applied.order, applied.new_id.ok_or_else(|| Error::internal("a keyed command made nothing"))?))
     }
 
     pub async fn run_batch(&self, requests: Vec<Request>) -> Vec<Result<Applied>> {
-        self.0.run_batch(requests).await
+        let Some(actor) = requests.first().map(|request| request.actor.clone()) else { return Vec::new() };
+        let mut answers = self.writer.run_batch(requests).await;
+        let targets = answers.iter_mut().flatten().filter_map(|applied| applied.stock_target.take()).collect();
+        stock::send_briefly(&self.inventory, targets, &actor).await;
+        answers
+    }
+
+    async fn submit(&self, request: Request) -> Result<Applied> {
+        let actor = request.actor.clone();
+        let heap_bytes = heap_bytes(&request.command.action);
+        let mut applied = self.writer.submit(request, heap_bytes).await?;
+        if let Some(target) = applied.stock_target.take() {
+            let heap_bytes = size_of_val(target.lines.as_slice());
+            let told = self.targets.submit_sized((target, actor), heap_bytes);
+            // The command has been carried out, and its event tells inventory whatever becomes of this.
+            let _ = tokio::time::timeout(stock::BRIEFLY, told).await;
+        }
+        Ok(applied)
     }
 }
 
-/// Inventory is told before the answers go out, so that a member who cancels and reorders has the coupon back.
-async fn run_together(
-    db: Db,
-    inventory: InventoryClient,
-    requests: Vec<Arc<Request>>,
-    locking: Locking,
-) -> Vec<Result<Applied>> {
-    let mut answers = commands::run(&db, &requests, locking).await;
-    let targets = answers.iter_mut().flatten().filter_map(|applied| applied.stock_target.take()).collect();
-    stock::send_briefly(&inventory, targets, &requests[0].actor).await;
-    answers
+async fn tell_inventory(inventory: InventoryClient, requests: Vec<(StockTarget, Actor)>) -> Vec<Result<()>> {
+    let (targets, actors): (Vec<StockTarget>, Vec<Actor>) = requests.into_iter().unzip();
+    stock::send_briefly(&inventory, targets, &actors[0]).await;
+    vec![Ok(()); actors.len()]
 }
 
 /// Only a list of units can be large. Any other command holds a few short texts at most.

@@ -9,7 +9,7 @@ use order_store::{Error, Result};
 use order_types::Actor;
 use orderly_proto::inventory::{InventoryClient, Targets};
 
-const BRIEFLY: Duration = Duration::from_secs(1);
+pub const BRIEFLY: Duration = Duration::from_secs(1);
 
 /// Answers each target in order.
 pub async fn send(inventory: &InventoryClient, items: Vec<StockTarget>, actor: &Actor) -> Result<Vec<Result<()>>> {
