@@ -124,6 +124,20 @@ async fn an_entry_that_cannot_be_read_is_parked_and_stops_no_reader() {
 }
 
 #[tokio::test]
+async fn an_event_of_a_type_from_a_newer_replica_is_passed_on() {
+    let shop = shop().await;
+    let broker = shop.subscribe("order.gilded").await;
+    shop.sku("mug", 1000, 5).await;
+    shop.place(&[("mug", 1)]).await;
+    let newer = "INSERT INTO event_log (created_at, event_count, events) \
+                 SELECT created_at, 1, REPLACE(events, 'order.placed', 'order.gilded') FROM event_log";
+    execute(&shop.orders_db, newer).await;
+    until_types(&shop, json!(["order.placed", "order.gilded"])).await;
+    shop.until_relayed().await;
+    assert_eq!(broker.drain().await.len(), 1);
+}
+
+#[tokio::test]
 async fn an_order_that_inventory_fails_on_is_set_aside_and_tried_again() {
     let shop = start(plan().set("ORDERLY_RESETTLE_SECONDS", "")).await;
     shop.sku("mug", 1000, 5).await;

@@ -22,7 +22,7 @@ pub struct LoggedEvent<'a> {
     pub event: PublishedEvent,
 }
 
-/// Something in the log that is no event, or none that this version knows.
+/// Something in the log that is no event.
 pub struct Unreadable<'a> {
     pub text: &'a str,
     pub error: serde_json::Error,

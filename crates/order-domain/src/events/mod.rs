@@ -11,18 +11,9 @@ use crate::StockTarget;
 
 /// An event's CloudEvents type, which is also its routing key.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
 )]
-#[serde(into = "&'static str", try_from = "String")]
+#[serde(into = "&'static str")]
 pub enum EventType {
     #[strum(serialize = "order.placed")]
     OrderPlaced,
@@ -98,14 +89,6 @@ impl EventType {
     }
 }
 
-impl TryFrom<String> for EventType {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        name.parse().map_err(|_| format!("`{name}` is no type of event"))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Event {
     pub kind: EventType,
@@ -139,11 +122,18 @@ struct CloudEvent<'a> {
 #[derive(Deserialize)]
 pub struct PublishedEvent {
     pub id: String,
+    /// Not an [`EventType`], as during an upgrade a newer replica may write types that this one does not know.
     #[serde(rename = "type")]
-    pub kind: EventType,
+    pub kind: String,
     pub time: Timestamp,
     pub traceparent: Option<String>,
     pub data: PublishedData,
+}
+
+impl PublishedEvent {
+    pub fn is_public(&self) -> bool {
+        self.kind.parse().map_or(true, EventType::is_public)
+    }
 }
 
 #[derive(Deserialize)]

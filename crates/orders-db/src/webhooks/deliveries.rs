@@ -67,7 +67,7 @@ pub async fn enqueue(conn: &mut Conn, webhook: &WebhookId, events: &[LoggedEvent
             .set("id", DeliveryId::generate())
             .set("webhook_id", webhook)
             .set("event_id", &event.id)
-            .set("event_type", event.kind.name())
+            .set("event_type", &event.kind)
             .set("order_sn", &event.data.order_sn)
             .set("member_id", &event.data.member_id)
             .set("body", json)

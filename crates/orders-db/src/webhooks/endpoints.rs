@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use order_domain::events::EventType;
+use order_domain::events::PublishedEvent;
 use order_store::{Conn, Json, Result, Row, Sort, SqlBuilder, Statement, Tx, insert_rows, keys, log, query};
 use order_types::{Actor, Count, Cursor, Keyed, Label, Page, Paging, Refusal, Timestamp, WebhookId};
 use orderly_api::webhooks::{Webhook, WebhookSecret};
@@ -36,8 +36,8 @@ impl Endpoint {
         [&self.secret].into_iter().chain(self.previous_secret.as_ref().filter(|_| overlaps))
     }
 
-    pub fn wants(&self, kind: EventType, time: Timestamp) -> bool {
-        time >= self.created_at && self.events.iter().any(|name| name == kind.name())
+    pub fn wants(&self, event: &PublishedEvent) -> bool {
+        event.time >= self.created_at && self.events.contains(&event.kind)
     }
 }
 

@@ -40,8 +40,7 @@ async fn handle(db: Db, messages: Vec<Message>) -> Vec<Result<()>> {
 /// The span lasts until the batch is done, and belongs to the trace of the request that caused the event.
 fn span_of(event: &PublishedEvent) -> Span {
     let order_sn = event.data.order_sn.as_str();
-    let span =
-        tracing::info_span!("settle", otel.kind = "consumer", order_sn, event = event.kind.name(), trace_id = Empty);
+    let span = tracing::info_span!("settle", otel.kind = "consumer", order_sn, event = event.kind, trace_id = Empty);
     telemetry::continue_trace(&span, event.traceparent.as_deref());
     span
 }

@@ -15,7 +15,7 @@ pub async fn read(conn: &mut Conn, query: &EventQuery) -> Result<EventPage> {
         let entries = log::read_after(conn, position, (size - items.len()) as i64).await?;
         let Some(end) = entries.last().map(|entry| entry.position) else { break };
         let (mut events, _) = events::split(&entries);
-        events.retain(|logged| logged.position > position && logged.event.kind.is_public());
+        events.retain(|logged| logged.position > position && logged.event.is_public());
         let room = size - items.len();
         position = if events.len() > room { events[room - 1].position } else { end };
         for logged in events.iter().take(room) {

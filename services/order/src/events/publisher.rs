@@ -73,14 +73,14 @@ async fn publish_events<'a>(link: &Link, events: &'a [LoggedEvent<'a>]) -> Resul
 async fn try_events<'a>(link: &Link, events: Vec<&'a LoggedEvent<'a>>) -> Result<Vec<&'a LoggedEvent<'a>>> {
     let mut messages = Vec::new();
     for logged in &events {
-        messages.push(Outgoing { to: Route::Event(logged.event.kind.name()), body: logged.json.as_bytes() });
+        messages.push(Outgoing { to: Route::Event(&logged.event.kind), body: logged.json.as_bytes() });
     }
     Ok(link.try_publish(&messages).await?.into_iter().map(|index| events[index]).collect())
 }
 
 /// The sweep does not depend on a reminder, so one that is rejected is let go.
 async fn remind(link: &Link, events: &[LoggedEvent<'_>], pay_within: Duration) -> Result<()> {
-    let placed = events.iter().filter(|logged| logged.event.kind == EventType::OrderPlaced);
+    let placed = events.iter().filter(|logged| logged.event.kind == EventType::OrderPlaced.name());
     let reminder = Reminder { orders: placed.map(|logged| logged.event.data.order_sn.clone()).collect() };
     if !reminder.orders.is_empty() {
         let body = serde_json::to_vec(&reminder).map_err(Error::internal)?;

@@ -25,17 +25,23 @@ async fn store_in(tx: &mut Tx, messages: &[Message]) -> Result<Vec<Result<()>>> 
 
 pub async fn replay(app: &App, id: &str, actor: &Actor) -> Result<()> {
     let (queue, body) = parked::load(&mut app.db.conn().await?, id).await?;
-    let message = Outgoing { to: route_back(&queue, &body)?, body: &body };
+    let event;
+    let to = if queue == EXCHANGE {
+        event = read_event(&body)?;
+        Route::Event(&event.kind)
+    } else {
+        Route::Queue(find_queue(&queue)?)
+    };
+    let message = Outgoing { to, body: &body };
     app.broker.connect(None).await?.publish(&[message]).await?;
     app.db.transact(|tx| parked::remove(tx, id, "replay_message", actor).boxed()).await
 }
 
-fn route_back(name: &str, body: &[u8]) -> Result<Route<'static>, Refusal> {
-    if name == EXCHANGE {
-        let event = serde_json::from_slice::<PublishedEvent>(body);
-        let event = event.map_err(|error| Refusal::invalid(format!("the message is not an event: {error}")))?;
-        return Ok(Route::Event(event.kind.name()));
-    }
+fn read_event(body: &[u8]) -> Result<PublishedEvent, Refusal> {
+    serde_json::from_slice(body).map_err(|error| Refusal::invalid(format!("the message is not an event: {error}")))
+}
+
+fn find_queue(name: &str) -> Result<Queue, Refusal> {
     let queue = Queue::ALL.into_iter().find(|queue| queue.name() == name);
-    queue.map(Route::Queue).ok_or_else(|| Refusal::invalid("the message does not say which queue it came from"))
+    queue.ok_or_else(|| Refusal::invalid("the message does not say which queue it came from"))
 }

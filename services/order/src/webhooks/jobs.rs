@@ -4,26 +4,30 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use futures::FutureExt;
 use futures::future::join_all;
+use futures::{FutureExt, StreamExt, stream};
 use order_store::{Result, log};
 use order_types::WebhookId;
-use orderly_runtime::{Pace, Runtime};
+use orderly_runtime::{Pace, Runtime, background_failures};
 use orders_db::events;
 use orders_db::webhooks::deliveries;
 use orders_db::webhooks::endpoints::{self, Endpoint};
 
 use crate::app::App;
 
-/// One endpoint's failure does not keep the others from their turn.
+pub const FILL_QUEUES: &str = "webhook queues";
+const QUEUES_AT_ONCE: usize = 3;
+
+/// One endpoint's failure does not keep the others from their turn, or slow them down.
 pub async fn fill_queues(app: App) -> Result<Pace> {
     let endpoints = endpoints::all(&mut app.db.conn().await?).await?;
-    let mut outcomes = Vec::new();
-    for endpoint in &endpoints {
-        outcomes.push(fill_queue(&app, endpoint).await);
+    let fills: Vec<_> = endpoints.iter().map(|endpoint| fill_queue(&app, endpoint)).collect();
+    let outcomes: Vec<Result<bool>> = stream::iter(fills).buffer_unordered(QUEUES_AT_ONCE).collect().await;
+    for error in outcomes.iter().filter_map(|outcome| outcome.as_ref().err()) {
+        tracing::warn!(%error, "a webhook's events will be queued later");
+        background_failures(FILL_QUEUES).increment(1);
     }
-    let has_more: Vec<bool> = outcomes.into_iter().collect::<Result<_>>()?;
-    Ok(Pace::again_if(has_more.contains(&true)))
+    Ok(Pace::again_if(outcomes.iter().any(|outcome| matches!(outcome, Ok(true)))))
 }
 
 /// Says whether more events may be waiting.
@@ -31,7 +35,7 @@ async fn fill_queue(app: &App, endpoint: &Endpoint) -> Result<bool> {
     let reader = endpoints::reader_name(&endpoint.id);
     let Some(turn) = log::take_turn(&app.db, &reader, Duration::ZERO).await? else { return Ok(false) };
     let (mut events, _) = events::split(&turn.entries);
-    events.retain(|logged| endpoint.wants(logged.event.kind, logged.event.time));
+    events.retain(|logged| endpoint.wants(&logged.event));
     let conn = &mut app.db.conn().await?;
     deliveries::enqueue(conn, &endpoint.id, &events).await?;
     turn.finish(conn).await?;
