@@ -5,7 +5,7 @@ use order_fsm::order::OrderStatus;
 use order_store::{Conn, Result, SqlBuilder, Statement, Tx, query};
 use order_types::{OrderSn, Timestamp};
 
-/// An unpaid order with an open payment that no channel has called unpaid since the order's timeout asked.
+/// An overdue order with an open payment. It cannot close until the channel confirms that no money has come.
 #[derive(sqlx::FromRow)]
 pub struct Unconfirmed {
     pub order_sn: OrderSn,
@@ -15,6 +15,8 @@ pub struct Unconfirmed {
     pub is_queued: bool,
 }
 
+/// Up to `limit` of each status, so that a wave of timeouts holds up no receipt.
+///
 /// The stored statuses are looked up, so that an order with an unknown one is found and reported too.
 pub async fn due(conn: &mut Conn, includes_timeouts: bool, limit: usize) -> Result<Vec<OrderSn>> {
     let mut codes: Vec<i8> = query("SELECT DISTINCT status FROM orders FORCE INDEX (by_queue)").scalars(conn).await?;
@@ -23,8 +25,15 @@ pub async fn due(conn: &mut Conn, includes_timeouts: bool, limit: usize) -> Resu
         Ok(OrderStatus::PendingShipment) => false,
         _ => true,
     });
-    let select = SqlBuilder::new("SELECT sn FROM orders FORCE INDEX (by_queue) WHERE status IN ").list(codes);
-    select.push(" AND queued_at <= UTC_TIMESTAMP(3) LIMIT ").bind(limit as u64).scalars(conn).await
+    let mut due = Vec::new();
+    for code in codes {
+        let select = query(
+            "SELECT sn FROM orders FORCE INDEX (by_queue) WHERE status = ? AND queued_at <= UTC_TIMESTAMP(3) \
+             ORDER BY queued_at LIMIT ?",
+        );
+        due.extend(select.bind(code).bind(limit as u64).scalars::<OrderSn>(conn).await?);
+    }
+    Ok(due)
 }
 
 pub async fn due_among(conn: &mut Conn, sns: &[OrderSn]) -> Result<Vec<OrderSn>> {

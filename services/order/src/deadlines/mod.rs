@@ -26,7 +26,7 @@ pub async fn sweep(app: App) -> Result<Pace> {
     let due = deadlines::due(&mut conn, includes_timeouts, BATCH_MAX).await?;
     drop(conn);
     let handled = fire::fire(&app, &due).await?;
-    Ok(Pace::again_if(due.len() == BATCH_MAX && handled > 0))
+    Ok(Pace::again_if(due.len() >= BATCH_MAX && handled > 0))
 }
 
 pub async fn on_messages(app: App, messages: Vec<Message>) -> Vec<Result<()>> {
