@@ -166,18 +166,20 @@ impl Comparison<'_> {
         if (refund.amount, &refund.currency) != (entry.amount, &entry.currency) {
             return Ok(Some(differ(DifferenceKind::AmountDiffers)));
         }
-        let (_, before) = self.read_attempt(refund, number).await?;
+        let (mut latest, before) = self.read_attempt(refund, number).await?;
         let agrees = match (&entry.outcome, before) {
             (Some(RefundOutcome::Failed(_)), before) => !matches!(before, AttemptState::Paid | AttemptState::GivenUp),
             (Some(RefundOutcome::Succeeded), AttemptState::Failed) => false,
             (_, before) => before != AttemptState::GivenUp,
         };
-        if !agrees && !self.confirm_refund(refund, number, entry).await? {
-            return Ok(Some(differ(DifferenceKind::Unconfirmed)));
+        let mut after = before;
+        if !agrees {
+            if !self.confirm_refund(refund, number, entry).await? {
+                return Ok(Some(differ(DifferenceKind::Unconfirmed)));
+            }
+            (latest, after) = self.read_attempt(refund, number).await?;
         }
-
-        let (refund, after) = self.read_attempt(refund, number).await?;
-        if after == AttemptState::Paid && refund.extra_payouts > 0 {
+        if after == AttemptState::Paid && latest.extra_payouts > 0 {
             return Ok(Some(differ(DifferenceKind::PaidTwice)));
         }
         let (ours, theirs) = match (before, after) {
