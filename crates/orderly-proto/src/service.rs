@@ -38,11 +38,14 @@ macro_rules! service {
             $(
                 pub async fn $method(&self, request: &$Request, actor: &order_types::Actor)
                 -> order_types::Result<$Answer> {
+                    // Each method has its own turn, or regular polls could leave one replica all the real work.
+                    static TURN: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+                    let turn = TURN.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
                     let send = |channel, request| async move {
                         let client = $crate::pb::$client::$Client::new(channel);
                         client.max_decoding_message_size($crate::transport::MESSAGE_MAX).$method(request).await
                     };
-                    self.0.call::<_, $crate::pb::$Request, _, _, _>(request, actor, $seconds, send).await
+                    self.0.call::<_, $crate::pb::$Request, _, _, _>(turn, request, actor, $seconds, send).await
                 }
             )+
         }

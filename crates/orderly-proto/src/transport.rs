@@ -2,7 +2,6 @@
 
 use std::error::Error as _;
 use std::net::SocketAddr;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -119,7 +118,6 @@ fn to_status(error: Error) -> Status {
 pub struct Peer {
     name: &'static str,
     connections: Arc<[Connection]>,
-    turn: Arc<AtomicUsize>,
     authorization: AsciiMetadataValue,
 }
 
@@ -153,20 +151,20 @@ impl Peer {
         let connections = endpoints.iter().cycle().take(endpoints.len().max(4)).map(Connection::new).collect();
         let mut authorization = secrets.headers()?.swap_remove(0);
         authorization.set_sensitive(true);
-        Ok(Self { name, connections, turn: Arc::default(), authorization })
+        Ok(Self { name, connections, authorization })
     }
 
     pub(crate) async fn call<Q: Wire<P>, P, A: Wire<R>, R, F: Future<Output = Result<Response<R>, Status>>>(
         &self,
+        turn: usize,
         message: &Q,
         actor: &Actor,
         seconds: u64,
         send: impl Fn(Channel, Request<P>) -> F,
     ) -> Result<A> {
-        let first = self.turn.fetch_add(1, Ordering::Relaxed);
         let timeout = Duration::from_secs(seconds);
         let attempts = async {
-            let mut connections = self.connections.iter().cycle().skip(first % self.connections.len());
+            let mut connections = self.connections.iter().cycle().skip(turn % self.connections.len());
             let mut left = self.connections.len();
             loop {
                 let channel = connections.next().expect("at least one connection").channel();
