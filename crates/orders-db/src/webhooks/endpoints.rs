@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use order_domain::events::PublishedEvent;
+use order_domain::events::{EventType, PublishedEvent};
 use order_store::{Conn, Json, Result, Row, Sort, SqlBuilder, Statement, Tx, insert_rows, keys, log, query};
 use order_types::{Actor, Count, Cursor, Keyed, Label, Page, Paging, Refusal, Timestamp, WebhookId};
 use orderly_api::webhooks::{Webhook, WebhookSecret};
