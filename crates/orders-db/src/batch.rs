@@ -8,7 +8,8 @@ use order_fsm::order::OrderStatus;
 use order_store::{Conn, Error, Locking, Result, SqlBuilder, Statement, Tx, cas};
 use order_types::{Actor, Code, MemberId, OrderSn, Principal, Refusal, Timestamp};
 
-use crate::orders::{self, Orders};
+use crate::loaded::Orders;
+use crate::orders;
 use crate::writes::{self, Step};
 
 pub struct OrderBatch {

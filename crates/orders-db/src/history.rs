@@ -7,8 +7,6 @@ use order_store::{Coded, Conn, Result, Row, Statement, query};
 use order_types::{Actor, MemberId, OrderSn, Principal, Timestamp};
 use orderly_api::orders::HistoryEntry;
 
-use crate::orders;
-
 #[derive(sqlx::FromRow)]
 pub(crate) struct HistoryRow {
     pub order_sn: OrderSn,
@@ -53,7 +51,7 @@ pub(crate) fn columns(order: &Order, version: &NewVersion, actor: &Actor, now: T
 
 /// Oldest first.
 pub async fn load(conn: &mut Conn, sn: &OrderSn, viewer: &Principal) -> Result<Vec<HistoryEntry>> {
-    let (member_id, placed_at) = orders::find(conn, sn, viewer).await?;
+    let (member_id, placed_at) = crate::find_order(conn, sn, viewer).await?;
     let select = query("SELECT * FROM order_history WHERE order_sn = ? ORDER BY version").bind(sn);
     let later = select.all::<HistoryRow>(conn).await?.into_iter().map(HistoryEntry::from);
     Ok([first_entry(member_id, placed_at)].into_iter().chain(later).collect())

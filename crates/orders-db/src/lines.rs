@@ -4,7 +4,7 @@ use order_domain::{Discount, Line, LineId, LineTax, Order};
 use order_store::{Conn, Json, Result, Row, SqlBuilder, Statement, insert_rows};
 use order_types::{Money, OrderSn, Sku};
 
-use crate::orders::{Orders, owner_of};
+use crate::loaded::{Orders, owner_of};
 
 #[derive(sqlx::FromRow)]
 struct LineRow {

@@ -4,8 +4,6 @@ use order_store::{Conn, Result, Row, Sort, SqlBuilder, Statement, Tx, insert_row
 use order_types::{Actor, Cursor, Keyed, Label, NoteId, OrderSn, Page, Paging, Principal, Refusal, Timestamp};
 use orderly_api::notes::Note;
 
-use crate::orders;
-
 #[derive(sqlx::FromRow)]
 struct NoteRow {
     id: NoteId,
@@ -21,7 +19,7 @@ impl From<NoteRow> for Note {
 }
 
 pub async fn add(tx: &mut Tx, sn: &OrderSn, text: &Label, keyed: Option<&Keyed>, actor: &Actor) -> Result<Note> {
-    let (member_id, _) = orders::find(tx, sn, &actor.principal).await?;
+    let (member_id, _) = crate::find_order(tx, sn, &actor.principal).await?;
     let note = Note { id: NoteId::generate(), text: text.to_string(), actor: actor.name(), created_at: tx.now() };
     if let Some(keyed) = keyed
         && let Some(earlier) = keys::take(tx, keyed, note.id.as_str()).await?
@@ -42,7 +40,7 @@ pub async fn add(tx: &mut Tx, sn: &OrderSn, text: &Label, keyed: Option<&Keyed>,
 }
 
 pub async fn list(conn: &mut Conn, sn: &OrderSn, viewer: &Principal, paging: &Paging) -> Result<Page<Note>> {
-    orders::find(conn, sn, viewer).await?;
+    crate::find_order(conn, sn, viewer).await?;
     let position = |row: &NoteRow| Cursor { at: row.created_at, id: row.id.to_string() };
     let select = SqlBuilder::new("SELECT * FROM order_notes WHERE order_sn = ").bind(sn);
     Ok(select.page(conn, paging, Sort::newest_first("created_at", "id"), position).await?.map(Note::from))

@@ -5,7 +5,7 @@ use order_store::{Conn, Json, Result, Row, SqlBuilder, Statement, insert_rows_wi
 use order_types::normalize::code_key;
 use order_types::{Label, OrderSn, Shipment, ShipmentId, Timestamp};
 
-use crate::orders::{Orders, owner_of};
+use crate::loaded::{Orders, owner_of};
 
 #[derive(sqlx::FromRow)]
 struct ParcelRow {

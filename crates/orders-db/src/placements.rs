@@ -11,7 +11,8 @@ use order_store::keys::KEPT;
 use order_store::{Conn, Error, Locking, Result, Row, SqlBuilder, Statement, Tx, cas};
 use order_types::{Actor, Keyed, MemberId, OrderSn, short_hash};
 
-use crate::orders::{self, Orders, row};
+use crate::loaded::Orders;
+use crate::orders::{self, row};
 use crate::{OrderBatch, events, lines, writes};
 
 pub struct Placing<'a> {

@@ -6,7 +6,7 @@ use order_domain::Receipt;
 use order_store::{Conn, Result, Row, SqlBuilder, Statement, Table, query, repeat_in_steps};
 use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, ReceiptId, Timestamp};
 
-use crate::orders::{Orders, owner_of};
+use crate::loaded::{Orders, owner_of};
 
 pub(crate) const RECEIPTS: Table = Table { name: "receipts", key: "id" };
 

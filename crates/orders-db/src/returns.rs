@@ -11,8 +11,9 @@ use order_types::{
 };
 use orderly_api::returns::ReturnStatusFilter;
 
-use crate::orders::{Orders, Scope, owner_of};
+use crate::loaded::{Orders, owner_of};
 use crate::parcels::{shipment_columns, shipment_of};
+use crate::scope::Scope;
 
 const RETURNS: Table = Table { name: "returns", key: "id" };
 

@@ -8,8 +8,8 @@ use orderly_proto::inventory::InventoryClient;
 use orderly_proto::payment::PaymentsClient;
 use orderly_runtime::Runtime;
 
+use crate::access::{RateLimit, Tokens};
 use crate::catalogue::reader::SkuReader;
-use crate::http::{RateLimit, Tokens};
 use crate::orders::commands::Commands;
 use crate::orders::live::Watchers;
 use crate::orders::reader::OrderReader;

@@ -2,6 +2,7 @@
 //!
 //! Each subject has a folder, with its routes and its work.
 
+mod access;
 mod app;
 mod audit;
 mod catalogue;

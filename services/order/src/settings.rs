@@ -11,7 +11,7 @@ use orderly_proto::transport::{InternalSecrets, Peer};
 use orders_db::OrdersDatabase;
 use tonic::transport::Endpoint;
 
-use crate::http::{RateSettings, TokenSettings};
+use crate::access::{RateSettings, TokenSettings};
 
 #[derive(clap::Args)]
 pub struct Settings {

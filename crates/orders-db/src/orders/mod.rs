@@ -7,12 +7,11 @@ use std::collections::HashMap;
 use order_domain::Order;
 use order_fsm::order::OrderStatus;
 use order_store::{Coded, Conn, Error, Locking, Result, SqlBuilder, Statement, Tx, query};
-use order_types::{MemberId, OrderSn, Principal, Refusal, Timestamp};
+use order_types::{OrderSn, Principal, Refusal, Timestamp};
 
 use self::row::OrderRow;
+use crate::loaded::Orders;
 use crate::{lines, parcels, receipts, refunds, returns};
-
-pub type Orders = HashMap<OrderSn, Order>;
 
 pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn], locking: Locking) -> Result<Orders> {
     let select = SqlBuilder::new("SELECT * FROM orders FORCE INDEX (PRIMARY) WHERE sn IN ").list(sns);
@@ -38,22 +37,10 @@ fn select_sns(orders: &Orders, is_wanted: impl Fn(&Order) -> bool) -> Vec<OrderS
     orders.values().filter(|order| is_wanted(order)).map(|order| order.sn.clone()).collect()
 }
 
-/// The order that a row of another table was read for.
-pub(crate) fn owner_of<'a>(orders: &'a mut Orders, sn: &OrderSn) -> &'a mut Order {
-    orders.get_mut(sn).expect("rows are read only for loaded orders")
-}
-
 /// Another buyer's order is indistinguishable from none.
 pub async fn load(conn: &mut Conn, sn: &OrderSn, viewer: &Principal) -> Result<Order> {
     let order = load_all(conn, &[sn], Locking::None).await?.remove(sn);
     Ok(order.filter(|order| viewer.may_see(&order.member_id)).ok_or_else(|| Refusal::not_found("order", sn))?)
-}
-
-/// An order's member and the time of its placement, if the viewer may see it.
-pub async fn find(conn: &mut Conn, sn: &OrderSn, viewer: &Principal) -> Result<(MemberId, Timestamp)> {
-    let select = query("SELECT member_id, created_at FROM orders WHERE sn = ?").bind(sn);
-    let found: Option<(MemberId, Timestamp)> = select.optional(conn).await?;
-    Ok(found.filter(|(owner, _)| viewer.may_see(owner)).ok_or_else(|| Refusal::not_found("order", sn))?)
 }
 
 /// The versions of those of the orders that exist.
@@ -75,21 +62,4 @@ pub(crate) async fn payment_interest(tx: &mut Tx, sn: &OrderSn) -> Result<Paymen
     let row: Option<(Coded<OrderStatus>, Option<Timestamp>)> = select.optional(tx).await?;
     let (Coded(status), asked_at) = row.ok_or_else(|| Error::internal("a payment has no order"))?;
     Ok(PaymentInterest { wants_money: status == OrderStatus::PendingPayment, asked_at })
-}
-
-/// Which rows a list of payments, refunds or returns shows.
-#[derive(Clone, Copy)]
-pub struct Scope<'a> {
-    pub viewer: &'a Principal,
-    pub order: Option<&'a OrderSn>,
-}
-
-impl Scope<'_> {
-    /// Follows a `WHERE` with this scope's conditions.
-    pub(crate) async fn narrow(self, conn: &mut Conn, select: SqlBuilder) -> Result<SqlBuilder> {
-        if let Some(sn) = self.order {
-            find(conn, sn, self.viewer).await?;
-        }
-        Ok(select.push_if(" AND order_sn = ", self.order).push_if(" AND member_id = ", self.viewer.buyer()))
-    }
 }

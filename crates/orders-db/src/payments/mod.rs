@@ -16,7 +16,8 @@ use order_types::{Actor, Checkout, Cursor, OrderSn, Page, Paging, PaymentId, Tim
 pub use polls::{lease_polls, poll_now, schedule_poll};
 
 use crate::events;
-use crate::orders::{self, PaymentInterest, Scope};
+use crate::orders::{self, PaymentInterest};
+use crate::scope::Scope;
 
 /// What becomes of a payment.
 pub enum Ending {

@@ -13,7 +13,8 @@ use order_types::{Cursor, OrderSn, Page, Paging, RefundId, Refusal, Timestamp};
 use orderly_api::refunds::RefundFilter;
 
 use self::row::{MovementRow, RefundRow};
-use crate::orders::{Orders, Scope, owner_of};
+use crate::loaded::{Orders, owner_of};
+use crate::scope::Scope;
 
 async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec<Refund>> {
     Ok(select.all::<RefundRow>(conn).await?.into_iter().map(Refund::from).collect())

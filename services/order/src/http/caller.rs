@@ -8,8 +8,7 @@ use orderly_api::members::Role;
 use orderly_runtime::telemetry::traceparent;
 
 use super::Problem;
-use super::roles;
-use super::tokens::Claims;
+use crate::access::{Claims, roles};
 use crate::app::App;
 
 /// Anyone with a token, acting for themselves.

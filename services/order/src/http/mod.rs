@@ -3,13 +3,9 @@
 mod caller;
 mod event_schemas;
 mod extract;
-mod jwks;
 mod openapi;
 pub mod prelude;
 mod problem;
-mod rate_limit;
-pub mod roles;
-mod tokens;
 
 use std::time::Duration;
 
@@ -29,8 +25,6 @@ use utoipa_swagger_ui::SwaggerUi;
 pub use caller::{Member, Staff, Visitor, anonymous};
 pub use extract::{Body, Id, Key, Name, NoBody, OptionalBody, OptionalKey, Query, Raw};
 pub use problem::{Answer, Created, Problem, created};
-pub use rate_limit::{RateLimit, RateSettings};
-pub use tokens::{TokenSettings, Tokens};
 
 use crate::app::App;
 

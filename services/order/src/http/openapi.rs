@@ -6,7 +6,8 @@ use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
 use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, RefOr, Required, ResponseBuilder, Schema, Type};
 
-use super::{event_schemas, roles};
+use super::event_schemas;
+use crate::access::roles;
 
 #[derive(utoipa::OpenApi)]
 #[openapi(

@@ -3,8 +3,9 @@
 use orderly_api::members::Me;
 use orderly_api::shop::ShopFacts;
 
+use crate::access::roles;
+use crate::http::Visitor;
 use crate::http::prelude::*;
-use crate::http::{Visitor, roles};
 
 router![describe_shop, describe_me];
 
