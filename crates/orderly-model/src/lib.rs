@@ -8,10 +8,12 @@ mod log;
 mod messaging;
 mod payment;
 mod placement;
+mod tombstone;
 
 pub use log::LogModel;
 pub use payment::PaymentModel;
 pub use placement::PlacementModel;
+pub use tombstone::TombstoneModel;
 
 /// The mechanisms under test. With any one switched off, the checker must find a counterexample.
 #[derive(Clone, Copy)]
@@ -36,6 +38,8 @@ pub struct Safeguards {
     pub batch_list: bool,
     /// Off, a number with no order is released at once.
     pub tombstone: bool,
+    /// Off, an order and a tombstone each look for the other with a plain read.
+    pub locking_read: bool,
     /// Off, an order is stored though its buyer has left.
     pub hang_up_check: bool,
 }
@@ -52,6 +56,7 @@ impl Safeguards {
         unique_key: true,
         batch_list: true,
         tombstone: true,
+        locking_read: true,
         hang_up_check: true,
     };
 }

@@ -3,7 +3,7 @@ use std::hash::Hash;
 
 use stateright::{Checker, HasDiscoveries, Model};
 
-use crate::{LogModel, PaymentModel, PlacementModel, Safeguards};
+use crate::{LogModel, PaymentModel, PlacementModel, Safeguards, TombstoneModel};
 
 const ALL: Safeguards = Safeguards::ALL;
 
@@ -15,6 +15,7 @@ trait Checkable:
 impl Checkable for LogModel {}
 impl Checkable for PaymentModel {}
 impl Checkable for PlacementModel {}
+impl Checkable for TombstoneModel {}
 
 fn holds(name: &str, model: impl Checkable) {
     let checker = model.checker().threads(2).spawn_bfs().join();
@@ -46,6 +47,16 @@ fn payment_keeps_its_promises_in_every_state() {
 #[test]
 fn a_reader_of_the_log_misses_nothing() {
     holds("the log", LogModel(ALL));
+}
+
+#[test]
+fn an_order_and_a_tombstone_exclude_each_other() {
+    holds("the tombstone", TombstoneModel(ALL));
+}
+
+#[test]
+fn without_the_locking_read_a_number_gets_both() {
+    breaks(TombstoneModel(Safeguards { locking_read: false, ..ALL }), "no number has both an order and a tombstone");
 }
 
 #[test]
