@@ -73,9 +73,9 @@ fn apply(decision: &mut Decision, action: Action, principal: &Principal, now: Ti
         Action::RequestReturn { id, units, reason, window } => {
             returns::request(decision, id, &units, reason, window, now)
         }
-        Action::ApproveReturn(id) => returns::answer(decision, &id, ReturnEvent::Approve),
-        Action::RejectReturn(id) => returns::answer(decision, &id, ReturnEvent::Reject),
-        Action::WithdrawReturn(id) => returns::answer(decision, &id, ReturnEvent::Withdraw),
+        Action::ApproveReturn(id) => returns::advance(decision, &id, ReturnEvent::Approve),
+        Action::RejectReturn(id) => returns::advance(decision, &id, ReturnEvent::Reject),
+        Action::WithdrawReturn(id) => returns::advance(decision, &id, ReturnEvent::Withdraw),
         Action::ShipReturn { id, shipment } => returns::ship(decision, &id, shipment),
         Action::ReceiveReturn { id, restock } => returns::receive(decision, &id, restock, principal, now),
     }

@@ -65,21 +65,21 @@ pub fn request(
 }
 
 /// Follows the return table.
-pub fn answer(decision: &mut Decision, id: &ReturnId, event: ReturnEvent) -> Result<(), Refusal> {
-    let answered = find_mut(&mut decision.order, id)?;
-    let transition = answered.status.on(event)?;
+pub fn advance(decision: &mut Decision, id: &ReturnId, event: ReturnEvent) -> Result<(), Refusal> {
+    let changed = find_mut(&mut decision.order, id)?;
+    let transition = changed.status.on(event)?;
     if !transition.changed {
         return Ok(());
     }
-    answered.status = transition.to;
-    answered.version += 1;
+    changed.status = transition.to;
+    changed.version += 1;
     let (kind, staff_action) = match event {
         ReturnEvent::Approve => (EventType::ReturnApproved, Some("approve_return")),
         ReturnEvent::Reject => (EventType::ReturnRejected, Some("reject_return")),
         ReturnEvent::Withdraw => (EventType::ReturnWithdrawn, None),
         ReturnEvent::Receive => (EventType::ReturnReceived, None),
     };
-    decision.events.push(Event::of_return(kind, answered));
+    decision.events.push(Event::of_return(kind, changed));
     if let Some(name) = staff_action {
         decision.note_staff_action(name, id.as_str());
     }
@@ -105,7 +105,7 @@ pub fn receive(
     principal: &Principal,
     now: Timestamp,
 ) -> Result<(), Refusal> {
-    answer(decision, id, ReturnEvent::Receive)?;
+    advance(decision, id, ReturnEvent::Receive)?;
     let order = &mut decision.order;
     let lines = find(order, id)?.lines.clone();
     let amount = refund_value::worth(order, &lines)?.min(order.ledger.refundable());

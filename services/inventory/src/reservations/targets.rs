@@ -35,8 +35,14 @@ async fn apply_in(tx: &mut Tx, targets: &[&StockTarget]) -> Result<Vec<Result<()
     let mut outcomes = Vec::new();
     for target in targets {
         let current = updated.get(&target.order_sn).or(stored.get(&target.order_sn));
-        let next = after(current, target);
-        outcomes.push(next.map(|next| updated.extend(next.map(|next| (&target.order_sn, next)))));
+        match after(current, target) {
+            Ok(Some(next)) => {
+                updated.insert(&target.order_sn, next);
+                outcomes.push(Ok(()));
+            }
+            Ok(None) => outcomes.push(Ok(())),
+            Err(error) => outcomes.push(Err(error)),
+        }
     }
 
     let mut wanted = Wanted::default();
@@ -46,8 +52,9 @@ async fn apply_in(tx: &mut Tx, targets: &[&StockTarget]) -> Result<Vec<Result<()
         changes.push(store::change(&stored[*sn], &next.held)?);
     }
     let mut counters = Counters::load(tx, wanted, Locking::Wait).await?;
-    let wins = cas::apply_all(tx, changes).await?;
-    for (_won, (sn, next)) in wins.iter().zip(&updated) {
+    // Unless every change wins, this ends the transaction before any counter is touched.
+    cas::apply_all(tx, changes).await?;
+    for (sn, next) in &updated {
         counters.post(next, &stored[*sn].holding());
     }
     counters.save(tx).await?;

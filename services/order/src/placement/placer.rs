@@ -43,14 +43,14 @@ pub enum Placed {
 
 pub struct Placer(Batcher<Request, Placed>);
 
-struct Steps {
+struct Placement {
     db: Db,
     inventory: InventoryClient,
     rules: Rules,
 }
 
 /// A request that inventory has reserved for, and its place in the batch.
-struct Holder<'a> {
+struct ReservedRequest<'a> {
     index: usize,
     request: &'a Request,
     reserved: Reserved,
@@ -63,10 +63,10 @@ enum Stored {
 
 impl Placer {
     pub fn start(db: Db, inventory: InventoryClient, rules: Rules) -> Self {
-        let steps = Arc::new(Steps { db, inventory, rules });
+        let placement = Arc::new(Placement { db, inventory, rules });
         Self(Batcher::start("placements", QUEUE, move |requests: Vec<Request>| {
-            let steps = steps.clone();
-            async move { or_fail_all(requests.len(), steps.run(&requests).await) }
+            let placement = placement.clone();
+            async move { or_fail_all(requests.len(), placement.run(&requests).await) }
         }))
     }
 
@@ -84,23 +84,23 @@ fn unavailable(why: &str) -> Error {
     Code::Unavailable.because(why).into()
 }
 
-impl Steps {
+impl Placement {
     async fn run(&self, requests: &[Request]) -> Result<Vec<Result<Placed>>> {
         let mut answers = self.answer_repeats(requests).await?;
         let new: Vec<usize> = (0..requests.len()).filter(|&index| answers[index].is_none()).collect();
-        let mut holders = Vec::new();
+        let mut ready = Vec::new();
         for (&index, outcome) in new.iter().zip(self.reserve(requests, &new).await) {
             let request = &requests[index];
             match outcome {
                 // From here on, a retry finds the reservation. One that was sent earlier may have been refused, and
                 // its buyer must not get an order after all.
                 Ok(_) if request.buyer.is_closed() => answers[index] = Some(Err(unavailable("the buyer hung up"))),
-                Ok(reserved) => holders.push(Holder { index, request, reserved }),
+                Ok(reserved) => ready.push(ReservedRequest { index, request, reserved }),
                 Err(error) => answers[index] = Some(Err(error)),
             }
         }
-        for (holder, outcome) in holders.iter().zip(self.store(&holders).await) {
-            answers[holder.index] = Some(outcome);
+        for (item, outcome) in ready.iter().zip(self.store(&ready).await) {
+            answers[item.index] = Some(outcome);
         }
         Ok(answers.into_iter().map(|answer| answer.expect("an answer for each request")).collect())
     }
@@ -130,20 +130,20 @@ impl Steps {
         or_fail_all(indexes.len(), answers.map(|answers| answers.items.into_iter().map(Into::into).collect()))
     }
 
-    async fn store(&self, holders: &[Holder<'_>]) -> Vec<Result<Placed>> {
+    async fn store(&self, ready: &[ReservedRequest<'_>]) -> Vec<Result<Placed>> {
         let has_tried = AtomicBool::new(false);
-        let work = self.db.transact_each(holders, |tx, holders| {
+        let work = self.db.transact_each(ready, |tx, ready| {
             let is_retry = has_tried.swap(true, Ordering::Relaxed);
-            self.store_in(tx, holders, is_retry).boxed()
+            self.store_in(tx, ready, is_retry).boxed()
         });
         let mut answers = Vec::new();
         let mut abandoned = Vec::new();
-        for (holder, outcome) in holders.iter().zip(work.await) {
+        for (item, outcome) in ready.iter().zip(work.await) {
             answers.push(match outcome {
                 Ok(Stored::Placed(placed)) => Ok(placed),
                 Ok(Stored::Abandoned) => {
-                    let member_id = holder.request.cart.member_id.clone();
-                    abandoned.push(StockTarget::abandoned(holder.reserved.order_sn.clone(), member_id));
+                    let member_id = item.request.cart.member_id.clone();
+                    abandoned.push(StockTarget::abandoned(item.reserved.order_sn.clone(), member_id));
                     Err(unavailable("this attempt took too long and was abandoned"))
                 }
                 Err(error) => Err(error),
@@ -156,43 +156,44 @@ impl Steps {
 
     /// The first try assumes that no twin has stored its order and no number is abandoned. If that is wrong it loses
     /// a race, and the next try looks them up.
-    async fn store_in(&self, tx: &mut Tx, holders: &[Holder<'_>], is_retry: bool) -> Result<Vec<Result<Stored>>> {
-        let suspects = if is_retry { holders } else { &[] };
-        let keyed: Vec<_> = suspects.iter().map(|holder| &holder.request.keyed).collect();
+    async fn store_in(
+        &self,
+        tx: &mut Tx,
+        ready: &[ReservedRequest<'_>],
+        is_retry: bool,
+    ) -> Result<Vec<Result<Stored>>> {
+        let to_look_up = if is_retry { ready } else { &[] };
+        let keyed: Vec<_> = to_look_up.iter().map(|item| &item.request.keyed).collect();
         let mut keys = PlacedKeys::load(tx, &keyed).await?;
-        let sns: Vec<_> = suspects.iter().map(|holder| &holder.reserved.order_sn).collect();
+        let sns: Vec<_> = to_look_up.iter().map(|item| &item.reserved.order_sn).collect();
         let abandoned = placements::find_abandoned(tx, &sns, Locking::None).await?;
 
         let mut new = Vec::new();
         let mut answers = Vec::new();
-        for holder in holders {
-            let sn = &holder.reserved.order_sn;
-            answers.push(match keys.earlier_order(&holder.request.keyed) {
+        for item in ready {
+            let sn = &item.reserved.order_sn;
+            answers.push(match keys.earlier_order(&item.request.keyed) {
                 Ok(Some(earlier)) => Some(Ok(Stored::Placed(Placed::Earlier(earlier.clone())))),
                 Err(error) => Some(Err(error)),
                 Ok(None) if abandoned.contains(sn) => Some(Ok(Stored::Abandoned)),
                 Ok(None) => {
-                    keys.add(&holder.request.keyed, sn);
-                    new.push(self.placing(holder, tx.now()));
+                    keys.add(&item.request.keyed, sn);
+                    new.push(self.placing(item, tx.now()));
                     None
                 }
             });
         }
         let mut orders = placements::create(tx, new).await?;
-        let mut just_placed = |holder: &Holder<'_>| {
-            let order = orders.remove(&holder.reserved.order_sn).expect("an order for each new number");
+        let mut just_placed = |item: &ReservedRequest<'_>| {
+            let order = orders.remove(&item.reserved.order_sn).expect("an order for each new number");
             Ok(Stored::Placed(Placed::Now(Box::new(order))))
         };
-        Ok(answers
-            .into_iter()
-            .zip(holders)
-            .map(|(answer, holder)| answer.unwrap_or_else(|| just_placed(holder)))
-            .collect())
+        Ok(answers.into_iter().zip(ready).map(|(answer, item)| answer.unwrap_or_else(|| just_placed(item))).collect())
     }
 
-    fn placing<'a>(&self, holder: &Holder<'a>, now: Timestamp) -> Placing<'a> {
-        let Request { keyed, cart, address, note, actor, .. } = holder.request;
-        let Reserved { order_sn, quote, coupon } = holder.reserved.clone();
+    fn placing<'a>(&self, item: &ReservedRequest<'a>, now: Timestamp) -> Placing<'a> {
+        let Request { keyed, cart, address, note, actor, .. } = item.request;
+        let Reserved { order_sn, quote, coupon } = item.reserved.clone();
         let new = NewOrder {
             sn: order_sn,
             member_id: cart.member_id.clone(),
