@@ -1,5 +1,6 @@
 //! Each outcome of the compare-and-swap, forced with two real connections.
 
+use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -19,7 +20,24 @@ struct Rig {
     placed: Value,
 }
 
+/// These tests run statements in their own process, and the check that all SQL has run reads the logs.
+fn log_statements() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let folder = orderly_stack::target().join("test/logs");
+        std::fs::create_dir_all(&folder).unwrap();
+        let file = std::fs::File::create(folder.join("cas.log")).unwrap();
+        tracing_subscriber::fmt()
+            .json()
+            .flatten_event(true)
+            .with_env_filter("statement=trace")
+            .with_writer(file)
+            .init();
+    });
+}
+
 async fn rig() -> Rig {
+    log_statements();
     let shop = shop().await;
     shop.sku("mug", 1000, 10).await;
     let db = Db::new(&urls().mysql(&shop.stack.plan.orders_database()), 4).unwrap();

@@ -83,7 +83,14 @@ async fn the_audit_runs_by_itself_and_every_gateway_reports_it() {
 async fn one_balanced_address_spreads_grpc_over_replicas() {
     let balancer = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", balancer.local_addr().unwrap());
-    let shop = start(Plan { replicas: 2, ..plan() }.set("ORDERLY_INVENTORY_URL", url)).await;
+    let mut shop = start(Plan { replicas: 2, ..plan() }.set("ORDERLY_INVENTORY_URL", url)).await;
+    // Every gateway polls inventory, so with two their connections would reach the balancer in any order.
+    for gateway in shop.stack.replicas.iter_mut().filter(|replica| replica.service == Service::Order) {
+        gateway.kill().await;
+    }
+    let second = shop.stack.replicas.iter().rposition(|replica| replica.service == Service::Order).unwrap();
+    shop.stack.replicas.remove(second);
+    shop.revive().await;
     let inventories = shop.stack.replicas.iter().filter(|replica| replica.service == Service::Inventory);
     let ports: Vec<_> = inventories.clone().map(|replica| replica.port).collect();
     // As a ClusterIP does, it chooses a replica for each connection, and not for each call.

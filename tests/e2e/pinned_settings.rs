@@ -4,8 +4,7 @@ use crate::services::refusal;
 use crate::support::*;
 
 async fn run(shop: &TestShop, service: Service, arguments: [&str; 2]) {
-    let output = shop.stack.command(service).args(arguments).output().await.unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    shop.stack.run(service, &arguments).await.unwrap();
 }
 
 #[tokio::test]

@@ -117,7 +117,7 @@ async fn a_failing_delivery_is_retried_for_a_day_without_following_redirects_and
 
 #[tokio::test]
 async fn a_rotated_secret_overlaps_for_a_day_and_a_deleted_webhook_hears_no_more() {
-    let shop = open_shop().await;
+    let mut shop = open_shop().await;
     let ((receiver, old), (witness, _)) =
         (subscribe(&shop, 200, Value::Null).await, subscribe(&shop, 200, Value::Null).await);
     let path = format!("/v1/admin/webhooks/{}", text(&old, "id"));
@@ -135,6 +135,9 @@ async fn a_rotated_secret_overlaps_for_a_day_and_a_deleted_webhook_hears_no_more
         (receiver.received().len(), number(&shop.orders_db, "SELECT COUNT(*) FROM webhook_deliveries").await),
         (2, 5)
     );
+    shop.stack.stop().await;
+    shop.revive().await;
+    until(3, async || number(&shop.orders_db, "SELECT COUNT(*) FROM webhook_deliveries").await).await;
 }
 
 #[tokio::test]

@@ -203,11 +203,15 @@ impl Shop {
         self.ready().await
     }
 
-    /// Runs a service's `migrate` command, and adds what it says to the shop's logs.
     pub async fn migrate(&self, service: Service) -> anyhow::Result<()> {
-        let output = self.command(service).arg("migrate").output().await?;
+        self.run(service, &["migrate"]).await
+    }
+
+    /// Runs one of a service's commands, and adds what it says to the shop's logs.
+    pub async fn run(&self, service: Service, arguments: &[&str]) -> anyhow::Result<()> {
+        let output = self.command(service).args(arguments).output().await?;
         std::fs::create_dir_all(&self.plan.logs)?;
-        let log = self.plan.logs.join(format!("{}-migrate.log", service.binary()));
+        let log = self.plan.logs.join(format!("{}-commands.log", service.binary()));
         File::options().create(true).append(true).open(log)?.write_all(&output.stderr)?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         Ok(())
