@@ -15,23 +15,25 @@ pub struct Unconfirmed {
     pub is_queued: bool,
 }
 
-/// Up to `limit` of each status, so that a wave of timeouts holds up no receipt.
-///
-/// The stored statuses are looked up, so that an order with an unknown one is found and reported too.
+/// Up to `limit` timeouts and as many receipts, so that a wave of either holds up neither. An order with an unknown
+/// status is found too, so that it is reported.
 pub async fn due(conn: &mut Conn, includes_timeouts: bool, limit: usize) -> Result<Vec<OrderSn>> {
-    let mut codes: Vec<i8> = query("SELECT DISTINCT status FROM orders FORCE INDEX (by_queue)").scalars(conn).await?;
-    codes.retain(|&code| match OrderStatus::from_code(code.into()) {
-        Ok(OrderStatus::PendingPayment) => includes_timeouts,
-        Ok(OrderStatus::PendingShipment) => false,
-        _ => true,
-    });
+    let select = |condition| {
+        let select =
+            SqlBuilder::new("SELECT sn FROM orders FORCE INDEX (by_queue) WHERE queued_at <= UTC_TIMESTAMP(3)");
+        select.push(condition)
+    };
+    let known = OrderStatus::ALL.iter().map(|status| status.code());
+    let mut selects = vec![
+        select(" AND status = ").bind(OrderStatus::Shipped.code()),
+        select(" AND status NOT BETWEEN 0 AND ").bind(known.max()),
+    ];
+    if includes_timeouts {
+        selects.push(select(" AND status = ").bind(OrderStatus::PendingPayment.code()));
+    }
     let mut due = Vec::new();
-    for code in codes {
-        let select = query(
-            "SELECT sn FROM orders FORCE INDEX (by_queue) WHERE status = ? AND queued_at <= UTC_TIMESTAMP(3) \
-             ORDER BY queued_at LIMIT ?",
-        );
-        due.extend(select.bind(code).bind(limit as u64).scalars::<OrderSn>(conn).await?);
+    for select in selects {
+        due.extend(select.push(" LIMIT ").bind(limit as u64).scalars::<OrderSn>(conn).await?);
     }
     Ok(due)
 }
