@@ -86,7 +86,7 @@ async fn an_orders_key_outlives_the_promised_week_and_is_then_free_again() {
     let first = send().await;
     let age = async |interval: &str| {
         execute(&shop.orders_db, &format!("UPDATE orders SET created_at = created_at - INTERVAL {interval}")).await;
-        // Inventory knows a request for an hour or two, by a key that holds the hour.
+        // Inventory knows a request for about an hour, by a key that holds the hour.
         execute(&shop.inventory_db, "UPDATE reservations SET request_key = NULL").await;
     };
     age("169 HOUR").await;

@@ -25,7 +25,7 @@ pub struct State {
     unchecked: BTreeSet<Sn>,
     /// A number that the pass has found no order for, and has yet to act on.
     suspect: Option<Sn>,
-    /// Inventory finds a request's reservation for an hour or two. Those below this number are past that.
+    /// Inventory finds a request's reservation for ten minutes or more. Those below this number are past that.
     forgotten_below: Sn,
     rival_holds_unit: bool,
     acknowledged: Option<Sn>,
@@ -104,7 +104,7 @@ impl State {
             self.unchecked.extend(guards.batch_list.then_some(next_sn));
             return Stage::CheckBuyer(next_sn);
         }
-        // A copy that has stalled for an hour has no buyer left to hear this.
+        // A copy that has stalled for that long has no buyer left to hear this.
         if self.forgotten_below == 0 {
             self.was_refused_for_own_unit |= own.is_some();
             self.was_told_no |= copy.is_awaited && copy.is_last_word;

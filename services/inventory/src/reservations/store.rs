@@ -81,12 +81,12 @@ fn request_key(hour: i64, key_hash: &[u8]) -> Vec<u8> {
     [&(hour as u32).to_be_bytes()[..], key_hash].concat()
 }
 
-/// The reservations that these keys have made in this hour and the one on either side, unless abandoned.
+/// The reservations that these keys have made in the last ten minutes at least, unless abandoned.
 /// Once there is an order, the orders database remembers its key.
 pub async fn find_by_keys(tx: &mut Tx, key_hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Requested>> {
     let now = tx.now().millis();
     // A twin that began later may have got the locks first.
-    let hours = BTreeSet::from([now - HOUR_MILLIS, now, now + 60_000].map(|millis| millis / HOUR_MILLIS));
+    let hours = BTreeSet::from([now - 600_000, now, now + 60_000].map(|millis| millis / HOUR_MILLIS));
     let mut select = SqlBuilder::new("SELECT * FROM reservations FORCE INDEX (by_request) WHERE status <> ");
     select = select.bind(ReservationStatus::Abandoned.code()).push(" AND (FALSE");
     for hour in hours {
