@@ -4,7 +4,6 @@ pub(crate) mod row;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::time::Duration;
 
 use order_domain::Refund;
 use order_fsm::Status;
@@ -52,24 +51,25 @@ pub async fn list(conn: &mut Conn, scope: Scope<'_>, filter: &RefundFilter) -> R
     Ok(Page::cut(refunds, paging, |refund| Cursor { at: refund.created_at, id: refund.id.to_string() }))
 }
 
-/// Takes refunds that are due at a channel, and counts a try for each.
-pub async fn lease_due(tx: &mut Tx, channel: &str, limit: usize, lease: Duration) -> Result<Vec<RefundId>> {
-    let now = tx.now();
+/// Locks refunds that are due at a channel.
+pub async fn lock_due(tx: &mut Tx, channel: &str, limit: usize) -> Result<Vec<RefundId>> {
     let due = query(
         "SELECT id FROM refunds FORCE INDEX (by_due) WHERE channel = ? AND due_at <= ? \
          ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED",
     );
-    let ids: Vec<RefundId> = due.bind(channel).bind(now).bind(limit as u64).scalars(tx).await?;
-    let update =
-        SqlBuilder::new("UPDATE refunds FORCE INDEX (PRIMARY) SET tries = tries + 1, due_at = ").bind(now + lease);
-    update.push(" WHERE id IN ").list(&ids).run(tx).await?;
-    Ok(ids)
+    due.bind(channel).bind(tx.now()).bind(limit as u64).scalars(tx).await
+}
+
+/// Counts a try for each refund, and leaves it to this worker for a time. `sent_at` is for those that go out at once.
+pub async fn lease(tx: &mut Tx, ids: &[&RefundId], until: Timestamp, sent_at: Option<Timestamp>) -> Result<()> {
+    let update = SqlBuilder::new("UPDATE refunds FORCE INDEX (PRIMARY) SET tries = tries + 1, due_at = ").bind(until);
+    update.push_if(", sent_at = ", sent_at).push(" WHERE id IN ").list(ids).run(tx).await?;
+    Ok(())
 }
 
 /// Reconciliation looks for a refund in the statement of the day on which it was sent.
-pub async fn mark_sent(conn: &mut Conn, ids: &[&RefundId]) -> Result<()> {
-    let update = SqlBuilder::new("UPDATE refunds FORCE INDEX (PRIMARY) SET sent_at = UTC_TIMESTAMP(3) WHERE id IN ");
-    update.list(ids).run(conn).await?;
+pub async fn mark_sent(conn: &mut Conn, id: &RefundId) -> Result<()> {
+    query("UPDATE refunds SET sent_at = UTC_TIMESTAMP(3) WHERE id = ?").bind(id).run(conn).await?;
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! Sends pending refunds to their provider, and keeps asking until it knows what became of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -54,20 +54,7 @@ impl Work for RefundWorker {
     type Job = Job;
 
     async fn lease(&self, limit: usize) -> Result<Vec<Job>> {
-        // The lease commits by itself, so that a refund that cannot be read does not stay first in line.
-        let ids = self.db.transact(|tx| refunds::lease_due(tx, self.channel.name(), limit, LEASE).boxed()).await?;
-        let prepared = self.db.transact_each(&ids, |tx, ids| prepare(tx, ids).boxed()).await;
-        let mut jobs = Vec::new();
-        for (id, outcome) in ids.iter().zip(prepared) {
-            match outcome {
-                Ok(job) => jobs.extend(job),
-                Err(error) => {
-                    tracing::error!(refund_id = %id, %error, "a due refund cannot be read");
-                    background_failures(Self::NAME).increment(1);
-                }
-            }
-        }
-        Ok(jobs)
+        self.db.transact(|tx| lease(tx, self.channel.name(), limit).boxed()).await
     }
 
     async fn finish(&self, job: Job) -> Result<()> {
@@ -103,32 +90,55 @@ impl RefundWorker {
                 return Ok(None);
             }
             if job.must_ask_first {
-                refunds::mark_sent(conn, &[&latest.id]).await?;
+                refunds::mark_sent(conn, &latest.id).await?;
             }
         }
         Ok(Some(self.channel.refund(&job.call).await))
     }
 }
 
-/// Gives a job for each of the refunds that is still pending.
-async fn prepare(tx: &mut Tx, ids: &[RefundId]) -> Result<Vec<Result<Option<Job>>>> {
+async fn lease(tx: &mut Tx, channel: &str, limit: usize) -> Result<Vec<Job>> {
     let now = tx.now();
-    let mut pending = refunds::by_ids(tx, &Vec::from_iter(ids)).await?;
-    pending.retain(|refund| refund.status == RefundStatus::Pending);
-    let read_at = Instant::now();
-    let to_send: Vec<_> =
-        pending.iter().filter(|refund| !must_ask_first(refund, now)).map(|refund| &refund.id).collect();
-    refunds::mark_sent(tx, &to_send).await?;
-    let receipt_ids: Vec<_> = pending.iter().filter_map(|refund| refund.receipt_id.as_ref()).collect();
+    let due = refunds::lock_due(tx, channel, limit).await?;
+    let jobs = match read_jobs(tx, &due).await {
+        Err(Error::Internal(_)) => read_one_by_one(tx, &due).await?,
+        jobs => jobs?,
+    };
+    let to_send: HashSet<_> = jobs.iter().filter(|job| !job.must_ask_first).map(|job| &job.call.refund.id).collect();
+    let (to_send, others): (Vec<_>, Vec<_>) = due.iter().partition(|id| to_send.contains(id));
+    refunds::lease(tx, &to_send, now + LEASE, Some(now)).await?;
+    // One that cannot be read is leased too, or it would stay first in line.
+    refunds::lease(tx, &others, now + LEASE, None).await?;
+    Ok(jobs)
+}
+
+async fn read_one_by_one(tx: &mut Tx, ids: &[RefundId]) -> Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    for id in ids {
+        match read_jobs(tx, std::slice::from_ref(id)).await {
+            Err(Error::Internal(error)) => {
+                tracing::error!(refund_id = %id, %error, "a due refund cannot be read");
+                background_failures(RefundWorker::NAME).increment(1);
+            }
+            job => jobs.extend(job?),
+        }
+    }
+    Ok(jobs)
+}
+
+async fn read_jobs(tx: &mut Tx, ids: &[RefundId]) -> Result<Vec<Job>> {
+    let due = refunds::by_ids(tx, &Vec::from_iter(ids)).await?;
+    let receipt_ids: Vec<_> = due.iter().filter_map(|refund| refund.receipt_id.as_ref()).collect();
     let receipts = receipts::by_ids(tx, &receipt_ids).await?;
     let receipts: HashMap<_, _> = receipts.iter().map(|receipt| (&receipt.id, receipt)).collect();
 
-    let mut jobs = HashMap::new();
-    for refund in pending {
+    let mut jobs = Vec::new();
+    for mut refund in due {
+        refund.tries += 1;
         let receipt = refund.receipt_id.as_ref().and_then(|id| receipts.get(id).copied());
         let receipt = receipt.ok_or_else(|| Error::internal("it has no receipt"))?.clone();
-        let must_ask_first = must_ask_first(&refund, now);
-        jobs.insert(refund.id.clone(), Job { call: RefundCall { refund, receipt }, must_ask_first, read_at });
+        let must_ask_first = must_ask_first(&refund, tx.now());
+        jobs.push(Job { call: RefundCall { refund, receipt }, must_ask_first, read_at: Instant::now() });
     }
-    Ok(ids.iter().map(|id| Ok(jobs.remove(id))).collect())
+    Ok(jobs)
 }
