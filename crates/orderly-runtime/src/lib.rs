@@ -10,3 +10,7 @@ pub mod telemetry;
 pub use program::main;
 pub use runtime::{Pace, Runtime, background_failures};
 pub use secret::{Secret, StrongSecret};
+
+/// A batch is allocated on one thread and freed on another, which glibc's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
