@@ -72,7 +72,8 @@ impl RateLimit {
     }
 
     pub async fn admit(&self, member: &MemberId) -> Result<()> {
-        if slot(&self.connection).is_none() || self.checks.submit(format!("{}{member}", self.prefix)).await? {
+        let key = format!("{}{member}", self.prefix);
+        if slot(&self.connection).is_none() || self.checks.submit(key).await.unwrap_or(true) {
             return Ok(());
         }
         Err(Code::RateLimited.because(format!("a member may make {} requests a second", self.rate)).into())
