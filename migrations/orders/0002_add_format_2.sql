@@ -2,7 +2,7 @@
 -- An interrupted migration is run again from its start, and MySQL has no ADD COLUMN IF NOT EXISTS.
 -- So each ALTER, which is atomic, is skipped if it has been made.
 
--- Every change that version 0.1.0 makes writes to one of these, so a replica that is still running now fails.
+-- Version 0.1.0 writes to one of these whenever it changes an order, so a replica that is still running now fails.
 SET @step = IF(
     NOT EXISTS (SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'outbox'),
     'DO 0',
