@@ -1,3 +1,4 @@
+use crate::cancellation::{CancellationEvent, CancellationStatus};
 use crate::order::{OrderEvent, OrderStatus};
 use crate::{Event, Status, payment, refund, reservation, returns};
 
@@ -35,6 +36,23 @@ fn all_40_pairs_match_the_written_table() {
 }
 
 #[test]
+fn a_cancellation_is_decided_once() {
+    use CancellationStatus::{Approved, Rejected, Requested, Withdrawn};
+
+    let statuses = [0, 1, 2, 3].map(|code| CancellationStatus::from_code(code).unwrap());
+    assert_eq!(statuses, [Requested, Approved, Rejected, Withdrawn]);
+    assert_eq!((CancellationStatus::ALL.len(), CancellationEvent::ALL.len()), (4, 3));
+    for (event, expected) in [
+        (CancellationEvent::Approve, [Some((Approved, true)), Some((Approved, false)), None, None]),
+        (CancellationEvent::Reject, [Some((Rejected, true)), None, Some((Rejected, false)), None]),
+        (CancellationEvent::Withdraw, [Some((Withdrawn, true)), None, None, Some((Withdrawn, false))]),
+    ] {
+        let found = statuses.map(|status| status.on(event).ok().map(|transition| (transition.to, transition.changed)));
+        assert_eq!(found, expected, "{event:?}");
+    }
+}
+
+#[test]
 fn stored_codes_keep_their_meaning() {
     let names: Vec<_> = (0..5).map(|code| OrderStatus::from_code(code).unwrap().name()).collect();
     assert_eq!(names, ["pending_payment", "pending_shipment", "shipped", "completed", "closed"]);
@@ -60,6 +78,7 @@ fn every_status_of_every_table_is_reachable() {
         assert_eq!(reached.len(), S::ALL.len(), "{}", S::SUBJECT);
     }
     check::<OrderStatus>();
+    check::<CancellationStatus>();
     check::<crate::delivery::DeliveryStatus>();
     check::<payment::PaymentStatus>();
     check::<refund::RefundStatus>();

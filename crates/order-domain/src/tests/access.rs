@@ -19,6 +19,8 @@ fn cases() -> Vec<(Order, Action, Vec<Caller>)> {
     let id = last_refund(&refunding).id.clone();
     let failed = after(&refunding, [report(&id, 0, RefundOutcome::Failed("account closed".to_owned()))]);
     let returning = after(&mugs(Completed), [request_return(1), approve_return()]);
+    let held = after(&mugs(PendingShipment), [cancel_mugs(1, 1)]);
+    let exchanged = after(&mugs(Completed), [request_exchange(1), approve_return(), receive_exchange()]);
     vec![
         (unpaid.clone(), pay(&unpaid), vec![Channel]),
         (free_mugs(PendingPayment), Action::PayNothing, vec![Buyer, Staff]),
@@ -27,8 +29,8 @@ fn cases() -> Vec<(Order, Action, Vec<Caller>)> {
         (unpaid, change_address(None), vec![Buyer, Staff]),
         (mugs(PendingShipment), ship("SF1"), vec![Staff]),
         (mugs(PendingShipment), ship_from_file("SF1"), vec![Staff]),
-        (mugs(PendingShipment), Action::RefundClose, vec![Staff]),
-        (mugs(Shipped), Action::ChangeShipment(shipment("SF2")), vec![Staff]),
+        (mugs(PendingShipment), refund_close(), vec![Staff]),
+        (mugs(Shipped), correct("SF2"), vec![Staff]),
         (mugs(Shipped), Action::ConfirmReceipt, vec![Buyer]),
         (mugs(Shipped), Action::AutoConfirmReceipt, vec![System]),
         (mugs(Shipped), refund_amount(100), vec![Staff]),
@@ -40,12 +42,21 @@ fn cases() -> Vec<(Order, Action, Vec<Caller>)> {
             vec![Staff],
         ),
         (failed, Action::AcknowledgeRefund(id), vec![Staff]),
-        (mugs(Completed), request_return(1), vec![Buyer]),
+        (mugs(Completed), request_return(1), vec![Buyer, Staff]),
         (returning.clone(), approve_return(), vec![Staff]),
-        (returning.clone(), Action::RejectReturn(return_id()), vec![Staff]),
+        (returning.clone(), reject_return(), vec![Staff]),
         (returning.clone(), Action::WithdrawReturn(return_id()), vec![Buyer]),
         (returning.clone(), Action::ShipReturn { id: return_id(), shipment: shipment("SF9") }, vec![Buyer]),
         (returning, receive_return(true), vec![Staff]),
+        (exchanged, undo_exchange(1), vec![System]),
+        (mugs(PendingShipment), send_mugs("SF1", 1), vec![Staff]),
+        (partly_sent(), void("SF1"), vec![Staff]),
+        (mugs_at(0, 0, 1), Action::TakeGrants(vec![grant(1, None, "main", 1)]), vec![System]),
+        (mugs(PendingShipment), cancel_mugs(1, 1), vec![Buyer]),
+        (mugs(PendingShipment), miss_mugs(1, 1, None), vec![Staff]),
+        (held.clone(), approve_cancellation(1), vec![Staff]),
+        (held.clone(), reject_cancellation(1), vec![Staff]),
+        (held, withdraw_cancellation(1), vec![Buyer]),
     ]
 }
 

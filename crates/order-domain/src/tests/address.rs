@@ -50,3 +50,12 @@ fn a_move_changes_the_address_and_not_the_amounts() {
 fn a_shipped_order_is_refused_for_its_status_and_not_for_the_fee() {
     assert_eq!(outcome(&mugs(Shipped), move_costing(2000, Some(800))), ILLEGAL);
 }
+
+#[test]
+fn only_staff_can_move_an_order_while_a_parcel_is_out() {
+    let moved = Changed(PendingShipment);
+    for (order, for_buyer) in [(partly_sent(), ILLEGAL), (after(&partly_sent(), [void("SF1")]), moved)] {
+        assert_eq!(outcome_as(&order, change_address(None).into(), &owner()), for_buyer);
+        assert_eq!(outcome_as(&order, change_address(None).into(), &staff()), moved);
+    }
+}

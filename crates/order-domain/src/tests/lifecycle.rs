@@ -16,18 +16,21 @@ fn an_event_changes_its_source_repeats_in_its_target_and_is_illegal_elsewhere() 
     check(mugs, ship("SF1"), [ILLEGAL, Changed(Shipped), Repeat, ILLEGAL, ILLEGAL]);
     check(mugs, Action::ConfirmReceipt, [ILLEGAL, ILLEGAL, Changed(Completed), Repeat, ILLEGAL]);
     check(mugs, Action::AutoConfirmReceipt, [ILLEGAL, ILLEGAL, Changed(Completed), Repeat, ILLEGAL]);
-    check(mugs, Action::RefundClose, [ILLEGAL, Changed(Closed), ILLEGAL, ILLEGAL, Repeat]);
+    check(mugs, refund_close(), [ILLEGAL, Changed(Closed), ILLEGAL, ILLEGAL, Repeat]);
 }
 
 #[test]
 fn an_edit_keeps_the_status_and_is_never_a_repeat() {
     check(mugs, change_address(None), [Changed(PendingPayment), Changed(PendingShipment), ILLEGAL, ILLEGAL, ILLEGAL]);
-    let same_shipment = Action::ChangeShipment(shipment("SF1"));
+    let same_shipment = correct("SF1");
     check(mugs, same_shipment, [ILLEGAL, ILLEGAL, Changed(Shipped), Changed(Completed), ILLEGAL]);
     for refund in [refund_amount(100), refund_mugs(1)] {
         check(mugs, refund, [ILLEGAL, Changed(PendingShipment), Changed(Shipped), Changed(Completed), ILLEGAL]);
     }
-    check(mugs, request_return(1), [ILLEGAL, ILLEGAL, ILLEGAL, Changed(Completed), ILLEGAL]);
+    check(mugs, request_return(1), [ILLEGAL, ILLEGAL, Changed(Shipped), Changed(Completed), ILLEGAL]);
+    for action in [send_mugs("SF1", 1), cancel_mugs(1, 1), miss_mugs(1, 1, None)] {
+        check(mugs, action, [ILLEGAL, Changed(PendingShipment), ILLEGAL, ILLEGAL, ILLEGAL]);
+    }
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn a_closed_order_says_what_closed_it() {
     for (status, action, reason) in [
         (PendingPayment, Action::Cancel, OrderEvent::Cancel),
         (PendingPayment, Action::TimeoutClose, OrderEvent::TimeoutClose),
-        (PendingShipment, Action::RefundClose, OrderEvent::RefundClose),
+        (PendingShipment, refund_close(), OrderEvent::RefundClose),
         (PendingShipment, refund_amount(2800), OrderEvent::RefundClose),
         (Shipped, refund_amount(2800), OrderEvent::ReturnClose),
     ] {

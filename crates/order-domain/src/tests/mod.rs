@@ -2,37 +2,53 @@
 
 mod access;
 mod address;
+mod backorders;
+mod cancellations;
+mod exchanges;
+mod fulfilment_properties;
 mod history;
 mod lifecycle;
+mod line_names;
+mod locations;
 mod money_in;
+mod no_shipping;
+mod parcel_files;
 mod parcels;
+mod receiving;
 mod refund_attempts;
 mod refund_properties;
 mod refunds;
 mod returns;
+mod short_picks;
 mod stock;
 mod versions;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use order_fsm::order::OrderStatus::{Closed, Completed, PendingPayment, PendingShipment, Shipped};
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::refund::RefundStatus;
 use order_places::CheckedAddress;
-use order_pricing::{Amounts, Quote, QuotedLine};
+use order_pricing::{Amounts, MethodFee, Quote, QuotedLine};
 use order_types::{
-    Address, Code, Money, OrderSn, PaymentId, Principal, ReceiptId, RefundId, RefundReason, Refusal, ReturnId,
-    Shipment, Timestamp, Units,
+    Address, CancellationId, Code, LineRequest, LocationCode, Money, OrderSn, PaymentId, Principal, ReceiptId,
+    RefundId, RefundReason, Refusal, ReturnId, Shipment, ShipmentId, ShippingMethod, Timestamp, Units, UnitsByLocation,
 };
 
 use self::Outcome::{Changed, Refused, Repeat};
 use crate::{
-    Action, Command, Decision, NewOrder, Order, Receipt, Refund, RefundOutcome, RefundReport, RefundScope, Ship,
-    ShippingFees, decide,
+    Action, Command, Decision, Grant, LineCounts, LineId, LineStock, LineUnits, Move, NewOrder, Order, Receipt,
+    ReceivedLine, Reception, Refund, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship, ShippingFees,
+    decide,
 };
 
 const DAY: Duration = Duration::from_secs(86_400);
 const ILLEGAL: Outcome = Refused(Code::IllegalTransition);
+const INVALID: Outcome = Refused(Code::InvalidRequest);
+const ON_HOLD: Outcome = Refused(Code::OnHold);
+const OUT_OF_STOCK: Outcome = Refused(Code::OutOfStock);
+const EXCEEDS_PAID: Outcome = Refused(Code::RefundExceedsPaid);
 
 /// What came of a command, with the order's status if it changed anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,11 +102,15 @@ fn usual_caller(action: &Action) -> Principal {
         | Action::Cancel
         | Action::ChangeAddress { .. }
         | Action::ConfirmReceipt
+        | Action::RequestCancellation { .. }
+        | Action::WithdrawCancellation(_)
         | Action::RequestReturn { .. }
         | Action::WithdrawReturn(_)
         | Action::ShipReturn { .. } => owner(),
         Action::ReceiveMoney(_) | Action::ReportRefund(_) => channel(),
-        Action::TimeoutClose | Action::AutoConfirmReceipt => Principal::System,
+        Action::TimeoutClose | Action::AutoConfirmReceipt | Action::TakeGrants(_) | Action::UndoExchange { .. } => {
+            Principal::System
+        }
         _ => staff(),
     }
 }
@@ -105,6 +125,21 @@ fn staff_action_name(decision: &Decision) -> Option<&'static str> {
 
 fn last_refund(order: &Order) -> &Refund {
     order.ledger.refunds.last().unwrap()
+}
+
+fn last_refunded(order: &Order) -> i64 {
+    last_refund(order).amount.minor_units()
+}
+
+/// Of the first line.
+fn counts(order: &Order) -> LineCounts {
+    order.counted_lines()[0].1
+}
+
+/// What inventory is told to hold for the first line.
+fn held_stock(order: &Order) -> LineStock {
+    let first = order.stock_target().lines.into_iter().find(|target| target.line_id == LineId(0));
+    first.map(|target| target.units).unwrap_or_default()
 }
 
 // Values.
@@ -150,6 +185,32 @@ fn units(sku: &str, quantity: i64) -> Units {
     Units { sku: sku.parse().unwrap(), quantity: quantity.try_into().unwrap() }
 }
 
+fn requests(units: Vec<Units>) -> Vec<LineRequest> {
+    units.into_iter().map(LineRequest::from).collect()
+}
+
+fn location(code: &str) -> LocationCode {
+    code.parse().unwrap()
+}
+
+fn shelves(main: i64, north: i64) -> UnitsByLocation {
+    UnitsByLocation::from_iter([(location("main"), main), (location("north"), north)])
+}
+
+/// Of the first line.
+fn grant(number: i64, from: Option<&str>, to: &str, quantity: i64) -> Grant {
+    Grant { number, allows: Move { line_id: LineId(0), from: from.map(location), to: location(to), quantity } }
+}
+
+/// The id of the parcel that was first sent under this number.
+fn shipment_id(tracking_number: &str) -> ShipmentId {
+    format!("shp_{:0>26}", tracking_number.to_uppercase().replace(' ', "")).parse().unwrap()
+}
+
+fn cancellation_id(number: usize) -> CancellationId {
+    format!("can_{number:026}").parse().unwrap()
+}
+
 /// The id of the return that [`request_return`] makes.
 fn return_id() -> ReturnId {
     format!("ret_{}", "0".repeat(26)).parse().unwrap()
@@ -186,6 +247,10 @@ fn line(sku: &str, quantity: i64, unit_price: i64) -> QuotedLine {
         points: 0,
         reward_points: 0,
         sale: None,
+        elsewhere: UnitsByLocation::default(),
+        waiting: 0,
+        is_untracked: false,
+        needs_no_shipping: false,
     }
 }
 
@@ -203,7 +268,17 @@ fn placed(lines: Vec<QuotedLine>, shipping: i64) -> Order {
         payable: total(|line| line.payable).plus(money(shipping)).unwrap(),
     };
     let points_spent = lines.iter().map(|line| line.points).sum();
-    placed_from(Quote { lines, amounts, points_spent, pay_within_seconds: None })
+    let method = MethodFee { method: ShippingMethod::standard(), fee: money(shipping), pickup_at: None };
+    let shipping = lines.iter().any(|line| !line.needs_no_shipping).then_some(method);
+    placed_from(Quote {
+        lines,
+        amounts,
+        points_spent,
+        pay_within_seconds: None,
+        shipping,
+        grams: 0,
+        shipping_methods: Vec::new(),
+    })
 }
 
 fn placed_from(quote: Quote) -> Order {
@@ -213,9 +288,11 @@ fn placed_from(quote: Quote) -> Order {
         quote,
         currency: "CNY".parse().unwrap(),
         coupon: None,
-        address: address_in("Shanghai"),
+        address: Some(address_in("Shanghai")),
         note: None,
         usual_pay_within: DAY,
+        confirm_within: DAY * 10,
+        replaces: None,
     };
     Order::new(new, now())
 }
@@ -242,6 +319,17 @@ fn free_mugs(status: OrderStatus) -> Order {
     brought_to(&placed(vec![line("mug", 2, 0)], 0), status)
 }
 
+/// The order of [`mugs`], with one mug sent as `SF1` and two left to send.
+fn partly_sent() -> Order {
+    after(&mugs(PendingShipment), [send_mugs("SF1", 1)])
+}
+
+/// Paid mugs at 1000 each, with 800 for shipping, that lie at two locations or wait for stock.
+fn mugs_at(main: i64, north: i64, waiting: i64) -> Order {
+    let mugs = QuotedLine { elsewhere: shelves(0, north), waiting, ..line("mug", main + north + waiting, 1000) };
+    brought_to(&placed(vec![mugs], 800), PendingShipment)
+}
+
 // Actions.
 
 fn pay(order: &Order) -> Action {
@@ -251,12 +339,41 @@ fn pay(order: &Order) -> Action {
     }
 }
 
+/// With all that is left.
+fn parcel(tracking_number: &str) -> Ship {
+    Ship {
+        id: shipment_id(tracking_number),
+        lines: None,
+        shipment: Some(shipment(tracking_number)),
+        location: None,
+        grants: Vec::new(),
+        confirm_within: DAY * 7,
+    }
+}
+
+fn parcel_of(tracking_number: &str, units: Vec<Units>) -> Ship {
+    Ship { lines: Some(requests(units)), ..parcel(tracking_number) }
+}
+
+fn send_mugs(tracking_number: &str, quantity: i64) -> Action {
+    Action::AddParcel(parcel_of(tracking_number, vec![units("mug", quantity)]))
+}
+
+/// Gives the latest parcel this number.
+fn correct(tracking_number: &str) -> Action {
+    Action::CorrectParcel { id: None, shipment: shipment(tracking_number) }
+}
+
+fn void(tracking_number: &str) -> Action {
+    Action::VoidParcel(shipment_id(tracking_number))
+}
+
 fn ship(tracking_number: &str) -> Action {
-    Action::Ship(Ship { shipment: shipment(tracking_number), confirm_within: DAY * 7 })
+    Action::Ship(parcel(tracking_number))
 }
 
 fn ship_from_file(tracking_number: &str) -> Action {
-    Action::ShipFromFile(Ship { shipment: shipment(tracking_number), confirm_within: DAY * 7 })
+    Action::ShipFromFile(parcel(tracking_number))
 }
 
 fn change_address(fees: Option<ShippingFees>) -> Action {
@@ -264,11 +381,15 @@ fn change_address(fees: Option<ShippingFees>) -> Action {
 }
 
 fn refund_amount(amount: i64) -> Action {
-    Action::Refund { id: RefundId::generate(), scope: RefundScope::Amount(money(amount)) }
+    Action::Refund { id: RefundId::generate(), scope: RefundScope::Amount(money(amount)), note: None }
 }
 
 fn refund_lines(units: Vec<Units>, restock: bool) -> Action {
-    Action::Refund { id: RefundId::generate(), scope: RefundScope::Lines { units, restock } }
+    Action::Refund {
+        id: RefundId::generate(),
+        scope: RefundScope::Lines { units: requests(units), restock },
+        note: None,
+    }
 }
 
 /// They are restocked.
@@ -276,24 +397,97 @@ fn refund_mugs(quantity: i64) -> Action {
     refund_lines(vec![units("mug", quantity)], true)
 }
 
+fn refund_close() -> Action {
+    Action::RefundClose { note: None }
+}
+
 fn report(id: &RefundId, attempt: i64, outcome: RefundOutcome) -> Action {
     let refund_id = id.clone();
     Action::ReportRefund(RefundReport { refund_id, attempt, outcome, provider_id: None, ask_again_after: None })
 }
 
-fn request_return_as(id: ReturnId, quantity: i64) -> Action {
+fn request_cancellation(number: usize, units: Option<Vec<Units>>) -> Action {
+    Action::RequestCancellation { id: cancellation_id(number), lines: units.map(requests), reason: None }
+}
+
+fn cancel_mugs(number: usize, quantity: i64) -> Action {
+    request_cancellation(number, Some(vec![units("mug", quantity)]))
+}
+
+fn report_short_pick(number: usize, units: Vec<Units>, at: Option<&str>) -> Action {
+    let id = cancellation_id(number);
+    Action::ReportShortPick { id, lines: requests(units), location: at.map(location), reason: None }
+}
+
+fn miss_mugs(number: usize, quantity: i64, at: Option<&str>) -> Action {
+    report_short_pick(number, vec![units("mug", quantity)], at)
+}
+
+fn approve_cancellation(number: usize) -> Action {
+    Action::ApproveCancellation { id: cancellation_id(number), message: None }
+}
+
+fn reject_cancellation(number: usize) -> Action {
+    Action::RejectCancellation { id: cancellation_id(number), message: None }
+}
+
+fn withdraw_cancellation(number: usize) -> Action {
+    Action::WithdrawCancellation(cancellation_id(number))
+}
+
+fn returned(sku: &str, quantity: i64, exchange_for: Option<&str>) -> ReturnedLine {
+    ReturnedLine { units: units(sku, quantity).into(), exchange_for: exchange_for.map(|sku| sku.parse().unwrap()) }
+}
+
+/// A mug or a cup usually costs 1000, and a jug 1500.
+fn request_return_of(id: ReturnId, lines: Vec<ReturnedLine>) -> Action {
+    let prices = [("mug", 1000), ("cup", 1000), ("jug", 1500)].map(|(sku, price)| (sku.parse().unwrap(), money(price)));
     let reason = "chipped".parse().unwrap();
-    Action::RequestReturn { id, units: vec![units("mug", quantity)], reason, window: DAY * 14 }
+    Action::RequestReturn { id, lines, reason, window: DAY * 14, usual_prices: BTreeMap::from(prices) }
+}
+
+fn request_return_as(id: ReturnId, quantity: i64) -> Action {
+    request_return_of(id, vec![returned("mug", quantity, None)])
 }
 
 fn request_return(quantity: i64) -> Action {
     request_return_as(return_id(), quantity)
 }
 
+/// Of mugs for cups.
+fn request_exchange(quantity: i64) -> Action {
+    request_return_of(return_id(), vec![returned("mug", quantity, Some("cup"))])
+}
+
 fn approve_return() -> Action {
-    Action::ApproveReturn(return_id())
+    Action::ApproveReturn { id: return_id(), message: None, return_address: None }
+}
+
+fn reject_return() -> Action {
+    Action::RejectReturn { id: return_id(), message: None }
+}
+
+fn came(sku: &str, quantity: i64, restock: Option<bool>) -> ReceivedLine {
+    ReceivedLine { units: units(sku, quantity).into(), restock }
+}
+
+/// Everything came, and goes back on sale.
+fn restocked() -> Reception {
+    Reception { restock: Some(true), ..Reception::default() }
+}
+
+fn receive(reception: Reception) -> Action {
+    Action::ReceiveReturn { id: return_id(), reception }
 }
 
 fn receive_return(restock: bool) -> Action {
-    Action::ReceiveReturn { id: return_id(), restock }
+    receive(Reception { restock: Some(restock), ..Reception::default() })
+}
+
+fn receive_exchange() -> Action {
+    receive(Reception { replacement_sn: Some(OrderSn::generate()), ..restocked() })
+}
+
+fn undo_exchange(cups: i64) -> Action {
+    Action::UndoExchange { id: return_id(), replacements: vec![units("cup", cups)] }
 }

@@ -1,6 +1,9 @@
 //! Refunds in any order, of any priced cart.
 
-use order_pricing::{Cart, CartLine, Coupon, Discount, Offer, ShippingRate, price};
+use order_places::Destination;
+use order_pricing::{
+    Cart, CartLine, Coupon, Discount, Offer, Purpose, ShippingRate, ShippingRates, ShippingRule, Supply, price,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -12,12 +15,22 @@ fn offer(index: usize, price: i64) -> Offer {
         name: "Mug".to_owned(),
         price: money(price),
         on_sale: true,
-        available: 100_000,
+        supply: Supply::Tracked { available: shelves(100_000, 0), backorder_room: 0 },
+        requires_shipping: true,
+        grams: 0,
         reward_points: 0,
         limit_per_member: None,
         pay_within_seconds: None,
         sale: None,
     }
+}
+
+fn flat_rate(fee: i64) -> ShippingRates {
+    let rate = ShippingRate { deliverable: true, fee: money(fee), free_from: Some(money(9900)) };
+    let method = ShippingMethod::standard();
+    let mut rates = ShippingRates::default();
+    rates.add(ShippingRule { method, pickup_at: None, country: None, region: None, max_grams: None, rate }).unwrap();
+    rates
 }
 
 /// Added up from the refunds, so that it does not rest on the receipt's own total.
@@ -64,6 +77,9 @@ prop_compose! {
         for (offer, line) in offers.iter().zip(&lines) {
             cart_lines.push(CartLine { offer, quantity: line.1, bought: 0, bought_in_sale: 0 });
         }
+        let locations = [LocationCode::main()];
+        let rates = flat_rate(fee);
+        let destination = Destination { country: "CN".parse().unwrap(), region: None };
         let cart = Cart {
             now: now(),
             lines: cart_lines,
@@ -72,8 +88,12 @@ prop_compose! {
             points_offered,
             points_balance: i64::MAX,
             point_value: money(point_value),
-            shipping: Some(ShippingRate { deliverable: true, fee: money(fee), free_from: Some(money(9900)) }),
+            locations: &locations,
+            rates: &rates,
+            destination: Some(&destination),
+            shipping_method: None,
             expected_payable: None,
+            purpose: Purpose::Order,
         };
         price(&cart).unwrap()
     }

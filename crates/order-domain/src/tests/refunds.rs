@@ -99,7 +99,7 @@ fn a_refusal_says_what_is_left() {
 
 #[test]
 fn refund_close_gives_back_what_is_left() {
-    let steps = [(refund_mugs(1), Ok((666, PendingShipment))), (Action::RefundClose, Ok((2134, Closed)))];
+    let steps = [(refund_mugs(1), Ok((666, PendingShipment))), (refund_close(), Ok((2134, Closed)))];
     let order = check(mugs(PendingShipment), steps);
     let refund = last_refund(&order);
     assert_eq!((refund.reason, refund.actor.as_str()), (RefundReason::Requested, "staff:sam"));

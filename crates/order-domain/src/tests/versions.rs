@@ -20,12 +20,15 @@ fn a_command_needs_the_present_version_and_its_repeat_does_not() {
         (mugs(PendingPayment), 0, Action::Cancel, Closed, Repeat),
         (mugs(PendingShipment), 1, ship("SF1"), Shipped, Repeat),
         (mugs(PendingShipment), 1, ship_from_file("SF1"), Shipped, Repeat),
-        (mugs(PendingShipment), 1, Action::RefundClose, Closed, Repeat),
+        (mugs(PendingShipment), 1, refund_close(), Closed, Repeat),
         (mugs(Shipped), 2, Action::ConfirmReceipt, Completed, Repeat),
         (returning, 3, receive_return(true), Completed, Repeat),
+        (partly_sent(), 2, void("SF1"), PendingShipment, Repeat),
+        (after(&mugs(PendingShipment), [cancel_mugs(1, 1)]), 2, approve_cancellation(1), PendingShipment, Repeat),
         // An edit has no repeat, so of two people who make the same one, the second is told.
         (mugs(PendingPayment), 0, change_address(None), PendingPayment, CONFLICT),
-        (mugs(Shipped), 2, Action::ChangeShipment(shipment("SF2")), Shipped, CONFLICT),
+        (mugs(Shipped), 2, correct("SF2"), Shipped, CONFLICT),
+        (mugs(PendingShipment), 1, send_mugs("SF1", 1), PendingShipment, CONFLICT),
         (mugs(Shipped), 2, refund_amount(100), Shipped, CONFLICT),
         (mugs(Shipped), 2, refund_mugs(1), Shipped, CONFLICT),
     ] {

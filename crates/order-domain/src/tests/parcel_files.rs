@@ -1,0 +1,50 @@
+//! Parcels from a file, which may be old and may be sent again.
+
+use super::*;
+
+fn row(tracking_number: &str, quantity: i64) -> Action {
+    Action::ShipFromFile(parcel_of(tracking_number, vec![units("mug", quantity)]))
+}
+
+#[test]
+fn a_row_is_known_by_its_label_and_must_have_the_same_contents() {
+    let sent = Changed(PendingShipment);
+    for (name, history, action, expected) in [
+        ("the same", Vec::new(), row("SF1", 1), Repeat),
+        ("spelt otherwise", Vec::new(), row("sf 1", 1), Repeat),
+        ("with no quantity", Vec::new(), ship_from_file("SF1"), Repeat),
+        ("other contents", Vec::new(), row("SF1", 2), ILLEGAL),
+        ("another label", Vec::new(), row("SF2", 1), sent),
+        ("completed since", vec![ship("SF2"), Action::ConfirmReceipt], row("SF1", 1), Repeat),
+        ("voided since", vec![void("SF1")], row("SF1", 1), ILLEGAL),
+        ("voided and sent again", vec![void("SF1"), send_mugs("SF1", 2)], row("SF1", 2), Repeat),
+    ] {
+        assert_eq!(outcome(&after(&partly_sent(), history), action), expected, "{name}");
+    }
+}
+
+#[test]
+fn the_order_of_a_parcels_rows_does_not_matter() {
+    let order = brought_to(&placed(vec![line("mug", 2, 1000), line("tea", 1, 500)], 0), PendingShipment);
+    let rows = |skus: &[&str]| Action::ShipFromFile(parcel_of("SF1", skus.iter().map(|sku| units(sku, 1)).collect()));
+    let order = after(&order, [rows(&["mug", "tea"])]);
+    assert_eq!([outcome(&order, rows(&["tea", "mug"])), outcome(&order, rows(&["mug"]))], [Repeat, ILLEGAL]);
+}
+
+#[test]
+fn anything_but_a_parcel_makes_a_file_stale() {
+    let stale = Refused(Code::VersionConflict);
+    for (name, history, expected) in [
+        ("nothing", Vec::new(), Changed(PendingShipment)),
+        ("a parcel", vec![send_mugs("SF1", 1)], Changed(PendingShipment)),
+        ("two parcels", vec![send_mugs("SF1", 1), row("SF2", 1)], Changed(Shipped)),
+        ("a move", vec![change_address(None)], stale),
+        ("a parcel and a refund", vec![send_mugs("SF1", 1), refund_mugs(1)], stale),
+        ("a void", vec![send_mugs("SF1", 1), void("SF1")], stale),
+        ("a cancellation", vec![cancel_mugs(1, 1)], stale),
+        ("closing", vec![refund_close()], ILLEGAL),
+    ] {
+        let command = Command { action: row("SF9", 1), expected_version: Some(1_i64.try_into().unwrap()) };
+        assert_eq!(outcome_as(&after(&mugs(PendingShipment), history), command, &staff()), expected, "{name}");
+    }
+}

@@ -1,0 +1,55 @@
+//! Units that a packer does not find.
+
+use super::*;
+
+#[test]
+fn a_report_needs_a_location_unless_only_one_has_the_units() {
+    for (quantity, at, expected) in [
+        (1, Some("main"), Ok("main")),
+        (2, None, Ok("north")),
+        (1, None, Err(Code::InvalidRequest)),
+        (3, None, Err(Code::InvalidRequest)),
+        (2, Some("main"), Err(Code::OutOfStock)),
+        (4, Some("north"), Err(Code::IllegalTransition)),
+    ] {
+        let found = run(&mugs_at(1, 2, 0), miss_mugs(1, quantity, at)).map_err(|refusal| refusal.code);
+        let found = found.map(|decision| decision.order.cancellations[0].location.clone().unwrap());
+        assert_eq!(found, expected.map(location), "{quantity} at {at:?}");
+    }
+}
+
+#[test]
+fn a_report_holds_the_units_on_its_own_shelf_and_the_buyer_cannot_withdraw_it() {
+    let order = after(&mugs_at(1, 2, 1), [miss_mugs(1, 1, Some("north"))]);
+    assert_eq!(order.pickable(), [shelves(1, 1)]);
+    assert_eq!(outcome(&order, withdraw_cancellation(1)), Refused(Code::Forbidden));
+    assert_eq!(after(&order, [reject_cancellation(1)]).pickable(), [shelves(1, 2)]);
+}
+
+#[test]
+fn approval_refunds_the_units_and_writes_them_off_where_they_were_missed() {
+    let order = after(&mugs_at(1, 2, 1), [miss_mugs(1, 1, Some("north")), approve_cancellation(1)]);
+    assert_eq!((last_refunded(&order), last_refund(&order).restock, counts(&order).restocked), (1000, false, 0));
+    let expected = LineStock { on_shelf: shelves(1, 1), waiting: 1, gone: shelves(0, 0), not_found: shelves(0, 1) };
+    assert_eq!(held_stock(&order), expected);
+}
+
+#[test]
+fn a_buyers_open_request_does_not_take_the_place_of_the_missing_unit() {
+    let order = after(&mugs_at(1, 1, 0), [miss_mugs(1, 1, Some("main")), cancel_mugs(2, 1), approve_cancellation(1)]);
+    let expected = LineStock { on_shelf: shelves(0, 1), not_found: shelves(1, 0), ..LineStock::default() };
+    assert_eq!(held_stock(&order), expected);
+}
+
+#[test]
+fn missing_units_do_not_go_back_on_sale_with_the_others() {
+    for history in [
+        vec![refund_close()],
+        vec![refund_mugs(2), approve_cancellation(1)],
+        vec![cancel_mugs(2, 2), approve_cancellation(2), approve_cancellation(1)],
+    ] {
+        let order = after(&after(&mugs_at(1, 2, 0), [miss_mugs(1, 1, Some("main"))]), history);
+        assert_eq!(order.status, Closed);
+        assert_eq!(held_stock(&order), LineStock { not_found: shelves(1, 0), ..LineStock::default() });
+    }
+}

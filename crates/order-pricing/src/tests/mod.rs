@@ -1,0 +1,118 @@
+//! This file has the offers, carts and shipping tables that the subjects share.
+
+mod allocation;
+mod methods;
+mod places;
+mod prices;
+mod share_properties;
+
+use std::sync::LazyLock;
+
+use order_places::Destination;
+use order_types::{Code, LocationCode, Money, ShippingMethod, Timestamp, UnitsByLocation};
+
+use crate::*;
+
+/// In order of priority, which is not the order of their codes.
+static LOCATIONS: LazyLock<[LocationCode; 3]> =
+    LazyLock::new(|| ["north", "main", "east"].map(|code| code.parse().unwrap()));
+static NO_RATES: LazyLock<ShippingRates> = LazyLock::new(ShippingRates::default);
+static HUBEI: LazyLock<Destination> = LazyLock::new(|| destination("CN", "Hubei"));
+
+fn money(amount: i64) -> Money {
+    amount.try_into().unwrap()
+}
+
+fn at(millis: i64) -> Timestamp {
+    Timestamp::from_millis(millis).unwrap()
+}
+
+fn offer(index: usize, price: i64) -> Offer {
+    Offer {
+        sku: format!("sku-{index}").parse().unwrap(),
+        name: "Mug".into(),
+        price: money(price),
+        on_sale: true,
+        supply: Supply::Tracked { available: UnitsByLocation::at_main(100_000), backorder_room: 0 },
+        requires_shipping: true,
+        grams: 0,
+        reward_points: 0,
+        limit_per_member: None,
+        pay_within_seconds: None,
+        sale: None,
+    }
+}
+
+fn coupon(discount: Discount) -> Coupon {
+    Coupon {
+        code: "TEN".parse().unwrap(),
+        enabled: true,
+        discount,
+        max_discount: None,
+        min_subtotal: None,
+        total_limit: None,
+        per_member_limit: None,
+        skus: None,
+        starts_at: None,
+        ends_at: None,
+        used: 0,
+    }
+}
+
+fn cart<'a>(lines: impl IntoIterator<Item = (&'a Offer, i64)>) -> Cart<'a> {
+    Cart {
+        now: at(1000),
+        lines: lines
+            .into_iter()
+            .map(|(offer, quantity)| CartLine { offer, quantity, bought: 0, bought_in_sale: 0 })
+            .collect(),
+        coupon: None,
+        coupon_uses: 0,
+        points_offered: 0,
+        points_balance: i64::MAX,
+        point_value: money(1),
+        locations: LOCATIONS.as_slice(),
+        rates: &NO_RATES,
+        destination: Some(&*HUBEI),
+        shipping_method: None,
+        expected_payable: None,
+        purpose: Purpose::Order,
+    }
+}
+
+fn rate(fee: Option<i64>) -> ShippingRate {
+    ShippingRate { deliverable: fee.is_some(), fee: money(fee.unwrap_or(0)), free_from: Some(money(9900)) }
+}
+
+fn destination(country: &str, region: &str) -> Destination {
+    Destination { country: country.parse().unwrap(), region: Some(region.into()) }
+}
+
+fn method(name: &str) -> ShippingMethod {
+    name.parse().unwrap()
+}
+
+/// For every place and weight. Without a fee, it is undeliverable.
+fn rule(name: &str, fee: Option<i64>) -> ShippingRule<'static> {
+    ShippingRule {
+        method: method(name),
+        pickup_at: None,
+        country: None,
+        region: None,
+        max_grams: None,
+        rate: rate(fee),
+    }
+}
+
+/// The method `collect`, which is free.
+fn pickup(code: &str) -> ShippingRule<'static> {
+    ShippingRule { pickup_at: Some(code.parse().unwrap()), ..rule("collect", Some(0)) }
+}
+
+fn rates_of<'a>(rules: impl IntoIterator<Item = ShippingRule<'a>>) -> ShippingRates {
+    let mut rates = ShippingRates::default();
+    for rule in rules {
+        rates.add(rule).unwrap();
+    }
+    rates
+}
