@@ -1,9 +1,10 @@
 //! The demo shop's first goods.
 
 use order_types::{CouponCode, IdempotencyKey, MemberId};
-use orderly_api::catalogue::{Adjustment, SkuTerms};
+use orderly_api::catalogue::SkuTerms;
 use orderly_api::client::Client;
-use orderly_api::promotions::CouponTerms;
+use orderly_api::promotions::{CouponTerms, PointAdjustment};
+use orderly_api::stock::Adjustment;
 use orderly_stack::requests;
 
 pub const MEMBER: &str = "demo-member";
@@ -31,13 +32,13 @@ pub async fn once(admin: &Client) -> anyhow::Result<()> {
         admin.put_sku(&sku, &terms).send().await?;
 
         let key: IdempotencyKey = format!("seed-{name}").parse()?;
-        let opening = Adjustment { delta: stock.try_into()?, reason: Some("opening stock".parse()?) };
+        let opening = Adjustment { reason: Some("opening stock".parse()?), ..requests::adjustment(stock) };
         admin.adjust_stock(&sku, &key, &opening).send().await?;
     }
 
     let member: MemberId = MEMBER.parse()?;
     let key: IdempotencyKey = "seed-points".parse()?;
-    let gift = Adjustment { reason: Some("welcome gift".parse()?), ..requests::adjustment(2000) };
+    let gift = PointAdjustment { reason: Some("welcome gift".parse()?), ..requests::point_adjustment(2000) };
     admin.adjust_points(&member, &key, &gift).send().await?;
 
     let coupon = CouponTerms { max_discount: Some(requests::money(5000)), ..requests::percent_coupon(COUPON, 10) };
