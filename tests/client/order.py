@@ -13,12 +13,12 @@ from uuid import uuid4
 from openapi_schema_validator import validate
 from orderly import AuthenticatedClient, Client, models
 from orderly.api.admin_files import import_skus
-from orderly.api.admin_orders import ship_order
+from orderly.api.admin_orders import add_parcel, ship_order
 from orderly.api.admin_refunds import refund_order
 from orderly.api.admin_webhooks import create_webhook
-from orderly.api.orders import cancel_order, confirm_receipt, place_order
+from orderly.api.orders import cancel_order, confirm_receipt, get_order, place_order
 from orderly.api.payments import callback, start_payment
-from orderly.api.returns import request_return
+from orderly.api.returns import request_cancellation, request_return, withdraw_cancellation
 from orderly.types import File
 from standardwebhooks import Webhook
 
@@ -74,16 +74,28 @@ def pay(order: models.Order) -> None:
     assert reply.status_code == 200, reply
 
 
+def ask_to_cancel_and_withdraw(order: models.Order) -> None:
+    request = models.CancellationRequest(reason="Ordered twice")
+    answer = request_cancellation.sync(order.sn, client=MEMBER, body=request, idempotency_key=new_key())
+    cancellation = expect(models.Cancellation, answer)
+    expect(models.CancellationChange, withdraw_cancellation.sync(cancellation.id, client=MEMBER))
+
+
 def ship(order: models.Order) -> models.Order:
-    parcel = models.ShipRequest(carrier="SF", tracking_number="SF100", expected_version=order.version + 1)
-    return expect(models.OrderChange, ship_order.sync(order.sn, client=ADMIN, body=parcel)).order
+    """Sends one unit, and then the rest."""
+    lines = [models.LineRequest(sku="mug", quantity=1)]
+    first = models.ParcelRequest(lines=lines, carrier="SF", tracking_number="SF100")
+    expect(models.Parcel, add_parcel.sync(order.sn, client=ADMIN, body=first, idempotency_key=new_key()))
+    version = expect(models.Order, get_order.sync(order.sn, client=MEMBER)).version
+    rest = models.ShipRequest(carrier="SF", tracking_number="SF101", expected_version=version)
+    return expect(models.OrderChange, ship_order.sync(order.sn, client=ADMIN, body=rest)).order
 
 
 def refund_and_return(order: models.Order) -> None:
     expect(models.OrderChange, confirm_receipt.sync(order.sn, client=MEMBER))
     refund = models.RefundRequest(amount=100)
     expect(models.Refund, refund_order.sync(order.sn, client=ADMIN, body=refund, idempotency_key=new_key()))
-    request = models.ReturnRequest(lines=[models.Units(sku="mug", quantity=1)], reason="Cracked")
+    request = models.ReturnRequest(lines=[models.ReturnLine(sku="mug", quantity=1)], reason="Cracked")
     expect(models.Return, request_return.sync(order.sn, client=MEMBER, body=request, idempotency_key=new_key()))
 
 
@@ -107,8 +119,10 @@ def main() -> None:
     pay(order)
     refusal = expect(models.Problem, cancel_order.sync(order.sn, client=MEMBER))
     assert refusal.code == models.Code.ILLEGAL_TRANSITION, refusal
+    ask_to_cancel_and_withdraw(order)
     shipped = ship(order)
     assert shipped.status == models.OrderStatus.SHIPPED, shipped
+    assert len(shipped.shipments) == 2, shipped
     refund_and_return(order)
     check_events()
     print(f"The generated client placed, paid and shipped {order.sn}.")
