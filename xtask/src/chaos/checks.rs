@@ -17,6 +17,7 @@ use sqlx::{Connection, MySqlConnection};
 
 use super::Run;
 use super::feed::FeedReader;
+use super::fulfilment::checks::{check_cancellations, check_locations, check_parcels};
 use super::story::{SKUS, Story};
 use super::subscriber::Subscriber;
 use crate::event_log;
@@ -41,7 +42,12 @@ pub async fn wait_for_quiet(orders_url: &str, inventory_url: &str, healed_at: In
             let count: i64 = sqlx::query_scalar(query).fetch_one(&mut orders).await?;
             ensure!(count == 0, "{count} {work}");
         }
-        event_log::ensure_all_read(&mut orders).await
+        event_log::ensure_all_read(&mut orders).await?;
+
+        // This comes last, because an event that inventory reads can make a grant.
+        let notices: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM grant_notices").fetch_one(&mut inventory).await?;
+        ensure!(notices == 0, "{notices} orders have grants to take");
+        Ok(())
     })
     .await
 }
@@ -76,6 +82,7 @@ pub async fn check(
     check_feed(run, feed, &placed);
     check_receipts(run, admin, stories).await?;
     check_stock(run, admin, stories, &placed).await?;
+    check_locations(run, admin, stories, &orders).await?;
     check_points(run, admin, stories).await?;
 
     let parked = admin.list_parked(&Paging::default()).send().await?;
@@ -88,11 +95,18 @@ pub async fn check(
     Ok(())
 }
 
+fn tag_of(order: &OrderView) -> &str {
+    match &order.replaces {
+        Some(sn) => sn.as_str(),
+        None => order.note.as_deref().unwrap_or_default(),
+    }
+}
+
 /// Finds each story's order by its tag, and checks that it is the one that the client was told of.
 fn match_orders<'a>(run: &Run, stories: &'a [Story], orders: &'a [OrderView]) -> Vec<(&'a Story, &'a OrderView)> {
     let mut by_tag: HashMap<&str, Vec<&OrderView>> = HashMap::new();
     for order in orders {
-        by_tag.entry(order.note.as_deref().unwrap_or_default()).or_default().push(order);
+        by_tag.entry(tag_of(order)).or_default().push(order);
     }
     let mut matched = Vec::new();
     for story in stories {
@@ -103,6 +117,9 @@ fn match_orders<'a>(run: &Run, stories: &'a [Story], orders: &'a [OrderView]) ->
         if let Some(&order) = found.first() {
             matched.push((story, order));
         }
+    }
+    for order in by_tag.values().flatten() {
+        run.check(false, || format!("no client asked for {}", order.sn));
     }
     matched
 }
@@ -130,6 +147,8 @@ async fn check_order<'a>(
     run.check(ids == story.payments, || format!("{sn} has the payments {ids:?}, not {:?}", story.payments));
 
     check_refunds(run, admin, story, order).await?;
+    check_parcels(run, story, order, &history);
+    check_cancellations(run, admin, story, order).await?;
     Ok(Placed { story, order, history })
 }
 
@@ -211,6 +230,7 @@ async fn check_receipts(run: &Run, admin: &Client, stories: &[Story]) -> anyhow:
     Ok(())
 }
 
+/// For the SKUs that lie at the main location only, and whose orders leave in one parcel.
 async fn check_stock(run: &Run, admin: &Client, stories: &[Story], placed: &[Placed<'_>]) -> anyhow::Result<()> {
     let mut sold_by_sku: HashMap<&str, i64> = HashMap::new();
     for Placed { story, order, .. } in placed {

@@ -4,6 +4,7 @@ mod checks;
 mod client;
 mod faults;
 mod feed;
+mod fulfilment;
 mod story;
 mod subscriber;
 
@@ -26,6 +27,8 @@ use self::subscriber::Subscriber;
 use crate::with_servers;
 
 const CLIENTS: u64 = 64;
+/// Those of the clients whose orders leave in several parcels.
+const FULFILMENT_CLIENTS: u64 = 24;
 /// Below this many acknowledged operations a minute, a run without violations would prove little.
 const OPERATIONS_MIN: u64 = 500;
 
@@ -49,6 +52,8 @@ pub struct Run {
     /// Cancelled once the faults are over and healed.
     healed: CancellationToken,
     operations: Tally,
+    /// What some of the operations led to.
+    outcomes: Tally,
     faults: Tally,
     violations: Mutex<Vec<String>>,
 }
@@ -107,10 +112,12 @@ async fn run_under_faults(options: &Options, servers: &mut Servers) -> anyhow::R
         secrets: shop.plan.secrets.clone(),
         healed: CancellationToken::new(),
         operations: Tally::default(),
+        outcomes: Tally::default(),
         faults: Tally::default(),
         violations: Mutex::default(),
     };
     story::open_shop(&run.admin()).await?;
+    fulfilment::open_locations(&run.admin()).await?;
     let subscriber = Subscriber::start(urls.amqp()).await?;
     let orders_url = urls.mysql(&shop.plan.orders_database());
     let inventory_url = urls.mysql(&shop.plan.inventory_database());
@@ -118,7 +125,7 @@ async fn run_under_faults(options: &Options, servers: &mut Servers) -> anyhow::R
     println!("Running {CLIENTS} clients under faults for {} min, with seed {}", options.minutes, options.seed);
     let began = Instant::now();
     let rng = |stream: u64| StdRng::seed_from_u64((options.seed << 16) | stream);
-    let clients = futures::future::join_all((0..CLIENTS).map(|index| story::run_until_healed(run, rng(index))));
+    let clients = futures::future::join_all((0..CLIENTS).map(|index| run_client(run, index, rng(index))));
     let faults = async {
         let targets = faults::Targets {
             run,
@@ -146,6 +153,14 @@ async fn run_under_faults(options: &Options, servers: &mut Servers) -> anyhow::R
     report(run, options.minutes)
 }
 
+async fn run_client(run: &Run, index: u64, rng: StdRng) -> Vec<story::Story> {
+    if index < FULFILMENT_CLIENTS {
+        fulfilment::run_until_healed(run, rng).await
+    } else {
+        story::run_until_healed(run, rng).await
+    }
+}
+
 /// Audits the live shop, which must tell work in flight from a violation, and shows progress.
 async fn watch(run: &Run, began: Instant) -> anyhow::Result<()> {
     while run.healed.run_until_cancelled(tokio::time::sleep(Duration::from_secs(20))).await.is_some() {
@@ -170,12 +185,15 @@ async fn watch(run: &Run, began: Instant) -> anyhow::Result<()> {
 fn report(run: &Run, minutes: u64) -> anyhow::Result<()> {
     run.faults.print("Faults");
     run.operations.print("Acknowledged operations");
+    run.outcomes.print("Outcomes");
     let violations = run.violations.lock().expect("no panic under this lock");
     println!("\nViolations: {}", violations.len());
     violations.iter().take(20).for_each(|violation| println!("  {violation}"));
     ensure!(violations.is_empty(), "the promises did not hold");
-    let done = run.operations.counts();
-    let idle: Vec<_> = story::OPERATIONS.iter().filter(|kind| !done.contains_key(*kind)).collect();
+    let mut done = run.operations.counts();
+    done.extend(run.outcomes.counts());
+    let kinds = story::OPERATIONS.iter().chain(&fulfilment::OPERATIONS);
+    let idle: Vec<_> = kinds.filter(|kind| !done.contains_key(*kind)).collect();
     ensure!(
         run.operations.total() >= OPERATIONS_MIN * minutes && idle.is_empty(),
         "too little got done to mean anything; never done: {idle:?}"

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use order_fsm::cancellation::CancellationStatus;
 use order_fsm::order::OrderStatus;
-use order_types::{Code, Count, IdempotencyKey, MemberId, OrderSn, PaymentId, RefundId, Sku};
+use order_types::{CancellationId, Code, Count, IdempotencyKey, MemberId, OrderSn, PaymentId, RefundId, Sku};
 use orderly_api::catalogue::SkuTerms;
 use orderly_api::client::Client;
 use orderly_api::orders::{AddressChange, OrderChange, OrderRequest, OrderView, Precondition};
 use orderly_api::promotions::CouponTerms;
-use orderly_api::refunds::{RefundRequest, RefundView};
-use orderly_api::returns::{Reception, ReturnRequest};
+use orderly_api::refunds::{RefundCloseRequest, RefundRequest, RefundView};
+use orderly_api::returns::{Approval, Reception, ReturnRequest};
+use orderly_api::shipments::ParcelView;
 use orderly_stack::random_hex;
 use orderly_stack::requests::{self, SandboxNotice, SandboxOutcome, new_key};
 use rand::rngs::StdRng;
@@ -17,6 +19,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::Run;
 use super::client::RetryingClient;
+use super::fulfilment::ShelfChange;
 
 pub const WINDOW: Duration = Duration::from_secs(6);
 pub const SKUS: [(&str, i64); 4] =
@@ -51,6 +54,7 @@ const RACING_REFUND_REFUSALS: &[Code] = &[Code::IllegalTransition, Code::RefundE
 #[derive(Default)]
 pub struct Story {
     /// Goes in the order's note, so that the order can be found without its number.
+    /// That of a replacement is the number of the order that it replaces.
     pub tag: String,
     pub member: String,
     pub sn: Option<OrderSn>,
@@ -69,6 +73,11 @@ pub struct Story {
     pub restocked: i64,
     pub stock_added: i64,
     pub points_added: i64,
+    /// Without those that were voided.
+    pub parcels: Vec<ParcelView>,
+    pub voids: usize,
+    pub cancellations: Vec<(CancellationId, CancellationStatus)>,
+    pub shelf_changes: Vec<ShelfChange>,
 }
 
 impl Story {
@@ -172,7 +181,7 @@ impl StoryRunner<'_> {
         if self.rng.random_ratio(1, 4) {
             let member: MemberId = self.story.member.parse().expect("a valid member id");
             let call = self.client.call("adjust points", &self.staff_token, &[], |staff, key| {
-                staff.adjust_points(&member, key, &requests::adjustment(300))
+                staff.adjust_points(&member, key, &requests::point_adjustment(300))
             });
             if call.await.is_some() {
                 self.story.points_added = 300;
@@ -327,6 +336,7 @@ impl StoryRunner<'_> {
             .call("ship", &self.staff_token, TRANSITION_REFUSALS, |staff, _| staff.ship_order(sn, &shipment));
         let change = call.await?;
         self.story.record_change("ship", &change);
+        self.story.parcels.extend(change.order.shipments.last().cloned());
         Some(change.order)
     }
 
@@ -341,7 +351,7 @@ impl StoryRunner<'_> {
 
     async fn refund_close(&mut self, sn: &OrderSn) -> Option<()> {
         let call = self.client.call("refund-close", &self.staff_token, TRANSITION_REFUSALS, |staff, _| {
-            staff.refund_close(sn, &Precondition::default())
+            staff.refund_close(sn, &RefundCloseRequest::default())
         });
         let change = call.await?;
         self.story.record_change("refund_close", &change);
@@ -351,7 +361,7 @@ impl StoryRunner<'_> {
     async fn refund_a_part(&mut self, sn: &OrderSn, sku: &Sku) {
         let restock = self.rng.random_bool(0.7);
         let request = if self.rng.random_bool(0.5) {
-            let lines = vec![requests::units(sku.as_str(), 1)];
+            let lines = vec![requests::units(sku.as_str(), 1).into()];
             RefundRequest { lines: Some(lines), restock: Some(restock), ..RefundRequest::default() }
         } else {
             refund_of_amount(self.rng.random_range(1..1500))
@@ -397,7 +407,7 @@ impl StoryRunner<'_> {
 
     async fn return_one_unit(&mut self, sn: &OrderSn, sku: &Sku) -> Option<()> {
         let request = ReturnRequest {
-            lines: vec![requests::units(sku.as_str(), 1)],
+            lines: vec![requests::units(sku.as_str(), 1).into()],
             reason: "chaos".parse().expect("valid text"),
             expected_version: None,
         };
@@ -405,9 +415,12 @@ impl StoryRunner<'_> {
             member.request_return(sn, key, &request)
         });
         let id = call.await?.id;
-        self.client.call("approve return", &self.staff_token, &[], |staff, _| staff.approve_return(&id)).await?;
+        let approval = Approval::default();
+        let call =
+            self.client.call("approve return", &self.staff_token, &[], |staff, _| staff.approve_return(&id, &approval));
+        call.await?;
 
-        let reception = Reception { restock: true, expected_version: None };
+        let reception = Reception { restock: Some(true), ..Reception::default() };
         let call = self
             .client
             .call("receive return", &self.staff_token, &[], |staff, _| staff.receive_return(&id, &reception));
