@@ -4,12 +4,14 @@
 //! overtake each other and are lost with the broker's disk. The models mirror the services' logic by hand, so they
 //! show that the design is sound; the fault runs check the code.
 
+mod fulfilment;
 mod log;
 mod messaging;
 mod payment;
 mod placement;
 mod tombstone;
 
+pub use fulfilment::FulfilmentModel;
 pub use log::LogModel;
 pub use payment::PaymentModel;
 pub use placement::PlacementModel;
@@ -42,6 +44,20 @@ pub struct Safeguards {
     pub locking_read: bool,
     /// Off, an order is stored though its buyer has left.
     pub hang_up_check: bool,
+    /// Off, a placement checks the sum of the locations, and reserves at the first.
+    pub location_check: bool,
+    /// Off, a grant's unit stays available until its order has taken it.
+    pub grant_hold: bool,
+    /// Off, a target does not say which grants were taken, and any newer one ends them all.
+    pub grants_taken: bool,
+    /// Off, an order takes a grant each time that it is offered.
+    pub grant_numbers: bool,
+    /// Off, an order takes a grant's unit though it no longer has one to move or to fill.
+    pub grant_clamp: bool,
+    /// Off, only the request that caused a grant offers it.
+    pub grant_notices: bool,
+    /// Off, the units that an order gives up do not go to those that wait.
+    pub fill_on_release: bool,
 }
 
 impl Safeguards {
@@ -58,6 +74,13 @@ impl Safeguards {
         tombstone: true,
         locking_read: true,
         hang_up_check: true,
+        location_check: true,
+        grant_hold: true,
+        grants_taken: true,
+        grant_numbers: true,
+        grant_clamp: true,
+        grant_notices: true,
+        fill_on_release: true,
     };
 }
 

@@ -3,7 +3,7 @@ use std::hash::Hash;
 
 use stateright::{Checker, HasDiscoveries, Model};
 
-use crate::{LogModel, PaymentModel, PlacementModel, Safeguards, TombstoneModel};
+use crate::{FulfilmentModel, LogModel, PaymentModel, PlacementModel, Safeguards, TombstoneModel};
 
 const ALL: Safeguards = Safeguards::ALL;
 
@@ -12,6 +12,7 @@ trait Checkable:
 {
 }
 
+impl Checkable for FulfilmentModel {}
 impl Checkable for LogModel {}
 impl Checkable for PaymentModel {}
 impl Checkable for PlacementModel {}
@@ -42,6 +43,11 @@ fn placement_keeps_its_promises_in_every_state() {
 #[test]
 fn payment_keeps_its_promises_in_every_state() {
     holds("payment", PaymentModel(ALL));
+}
+
+#[test]
+fn fulfilment_keeps_its_promises_in_every_state() {
+    holds("fulfilment", FulfilmentModel(ALL));
 }
 
 #[test]
@@ -115,4 +121,58 @@ fn without_the_tombstone_a_late_order_has_no_stock() {
 #[test]
 fn without_the_hang_up_check_a_refused_buyer_gets_an_order() {
     breaks(last_unit(Safeguards { hang_up_check: false, ..ALL }), "a buyer who was told no has no order");
+}
+
+#[test]
+fn without_the_location_check_the_sum_hides_an_empty_shelf() {
+    let guards = Safeguards { location_check: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no location is oversold");
+}
+
+#[test]
+fn without_its_version_a_late_target_frees_a_granted_unit() {
+    let guards = Safeguards { target_version: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no location is oversold");
+}
+
+#[test]
+fn without_the_version_in_the_cas_two_packers_send_one_unit() {
+    let guards = Safeguards { version_check: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no unit is sent twice, or both sent and refunded");
+}
+
+#[test]
+fn without_the_hold_a_granted_unit_is_sold_again() {
+    let guards = Safeguards { grant_hold: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no location is oversold");
+}
+
+#[test]
+fn without_grants_taken_a_target_frees_a_unit_on_its_way_to_the_order() {
+    let guards = Safeguards { grants_taken: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no location is oversold");
+}
+
+#[test]
+fn without_its_number_a_repeated_grant_is_taken_twice() {
+    let guards = Safeguards { grant_numbers: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no location is oversold");
+}
+
+#[test]
+fn without_the_clamp_a_grant_brings_back_a_unit_that_has_gone() {
+    let guards = Safeguards { grant_clamp: false, ..ALL };
+    breaks(FulfilmentModel(guards), "no unit is sent twice, or both sent and refunded");
+}
+
+#[test]
+fn without_notices_a_crash_strands_a_grant() {
+    let guards = Safeguards { grant_notices: false, ..ALL };
+    breaks(FulfilmentModel(guards), "in the end each location holds just what orders have");
+}
+
+#[test]
+fn without_a_fill_on_release_an_order_waits_beside_a_free_unit() {
+    let guards = Safeguards { fill_on_release: false, ..ALL };
+    breaks(FulfilmentModel(guards), "in the end no order waits for an available unit");
 }
