@@ -5,7 +5,7 @@ use order_types::OrderSn;
 use orderly_api::client::Client;
 use orderly_api::orders::Precondition;
 use orderly_api::refunds::RefundRequest;
-use orderly_api::shipments::ShipRequest;
+use orderly_api::shipments::{ParcelRequest, ShipRequest};
 use orderly_stack::random_hex;
 use orderly_stack::requests::{self, SandboxNotice, new_key};
 
@@ -20,6 +20,7 @@ const RUN_ORDERS: i64 = 8000;
 pub enum Command {
     Cancel,
     Ship,
+    Parcel,
     Confirm,
     Refund,
 }
@@ -29,6 +30,7 @@ impl Command {
         match self {
             Self::Cancel => "Cancellations",
             Self::Ship => "Shipments",
+            Self::Parcel => "Partial parcels",
             Self::Confirm => "Confirmations of receipt",
             Self::Refund => "Refunds by line, with restocking",
         }
@@ -56,7 +58,7 @@ async fn prepare_many(bench: &Bench, command: Command, count: i64) -> anyhow::Re
 async fn prepare(bench: &Bench, command: Command) -> anyhow::Result<Prepared> {
     let member = bench.admin.with_token(&bench.load.member_tokens[rand::random_range(0..MEMBERS)]);
     let sku = sku_name(rand::random_range(0..SKUS));
-    // With two units, the refund of one leaves the order open.
+    // With two units, the refund of one, or a parcel of one, leaves the order open.
     let order = member.place_order(&new_key(), &requests::order(&[(sku.as_str(), 2)])).send().await?;
     let sn = &order.sn;
 
@@ -66,6 +68,10 @@ async fn prepare(bench: &Bench, command: Command) -> anyhow::Result<Prepared> {
             pay(bench, &member, sn).await?;
             Prepared::new(bench.admin.ship_order(sn, &new_shipment()), 200)
         }
+        Command::Parcel => {
+            pay(bench, &member, sn).await?;
+            Prepared::new(bench.admin.add_parcel(sn, &new_key(), &parcel_of_one(&sku)), 201)
+        }
         Command::Confirm => {
             pay(bench, &member, sn).await?;
             bench.admin.ship_order(sn, &new_shipment()).send().await?;
@@ -73,7 +79,7 @@ async fn prepare(bench: &Bench, command: Command) -> anyhow::Result<Prepared> {
         }
         Command::Refund => {
             pay(bench, &member, sn).await?;
-            let lines = vec![requests::units(&sku, 1)];
+            let lines = vec![requests::units(&sku, 1).into()];
             let refund = RefundRequest { lines: Some(lines), restock: Some(true), ..RefundRequest::default() };
             Prepared::new(bench.admin.refund_order(sn, &new_key(), &refund), 201)
         }
@@ -84,6 +90,16 @@ async fn pay(bench: &Bench, member: &Client, sn: &OrderSn) -> anyhow::Result<()>
     let payment = member.start_payment(sn, &new_key(), &requests::sandbox_payment()).send().await?;
     SandboxNotice::paid(&payment).send(member, &bench.shop.plan.secrets).await?;
     Ok(())
+}
+
+fn parcel_of_one(sku: &str) -> ParcelRequest {
+    let shipment = new_shipment();
+    ParcelRequest {
+        lines: Some(vec![requests::units(sku, 1).into()]),
+        carrier: Some(shipment.carrier),
+        tracking_number: Some(shipment.tracking_number),
+        ..ParcelRequest::default()
+    }
 }
 
 fn new_shipment() -> ShipRequest {

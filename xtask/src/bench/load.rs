@@ -21,6 +21,8 @@ const PLACE: &str = "POST /v1/orders";
 pub enum Work<'a> {
     /// An order for one of this many SKUs.
     Place(usize),
+    /// An order with one of these bodies.
+    PlaceOneOf(&'a [String]),
     /// An order with this body, which may be refused for stock.
     Attempt(&'a str),
     /// An order, its payment and the callback. Placement may be shed, and the other two may not.
@@ -192,6 +194,10 @@ impl Load {
         match work {
             Work::Place(skus) => {
                 let cart = &self.carts[rand::random_range(0..skus)];
+                status_among(&[201, 503], http.send(PLACE, &keyed_headers(member), cart).await?)
+            }
+            Work::PlaceOneOf(carts) => {
+                let cart = &carts[rand::random_range(0..carts.len())];
                 status_among(&[201, 503], http.send(PLACE, &keyed_headers(member), cart).await?)
             }
             Work::Attempt(cart) => {

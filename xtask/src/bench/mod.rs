@@ -4,6 +4,7 @@ mod baseline;
 mod commands;
 mod http;
 mod load;
+mod locations;
 mod meter;
 mod scale;
 mod workloads;
@@ -26,7 +27,7 @@ pub struct Options {
     /// The parts to run; all if none is named
     #[arg(value_enum)]
     parts: Vec<Part>,
-    /// Length of each of a measurement's three runs; cancel, ship, confirm and refund use a fixed number of orders
+    /// Length of each of a measurement's three runs; those of commands on orders use a fixed number of orders
     #[arg(long, default_value_t = 8)]
     seconds: u64,
 }
@@ -40,10 +41,14 @@ enum Part {
     Cancel,
     /// Staff ship paid orders
     Ship,
+    /// Staff send one of a paid order's two units
+    Parcel,
     /// Members confirm receipt of shipped orders
     Confirm,
     /// Staff refund and restock one of a paid order's two units
     Refund,
+    /// Placements of three lines, with the stock at two locations
+    Locations,
     SoldOut,
     Lone,
     Overload,

@@ -6,7 +6,7 @@ use orderly_stack::requests;
 use super::baseline::Baseline;
 use super::commands::{self, Command};
 use super::load::{CONNECTIONS, SKUS, Tally, Until, Work, percentile};
-use super::{Bench, Part, median, scale, verdict};
+use super::{Bench, Part, locations, median, scale, verdict};
 
 pub struct Figures {
     pub rate: f64,
@@ -104,8 +104,10 @@ pub async fn run(part: Part, bench: &Bench, baseline: &Baseline) -> anyhow::Resu
         Part::Checkout => compare("Whole checkouts", Work::Checkout, SKUS, 0.5).await,
         Part::Cancel => compare_command(Command::Cancel, bench, baseline).await,
         Part::Ship => compare_command(Command::Ship, bench, baseline).await,
+        Part::Parcel => compare_command(Command::Parcel, bench, baseline).await,
         Part::Confirm => compare_command(Command::Confirm, bench, baseline).await,
         Part::Refund => compare_command(Command::Refund, bench, baseline).await,
+        Part::Locations => locations::run(bench, baseline).await,
         Part::SoldOut => {
             requests::stock_sku(&bench.admin, "gone", &requests::sku_terms("Gone", 1), 0).await?;
             compare("Refusals once sold out", Work::Attempt(&gone), 1, 10.0).await
