@@ -78,6 +78,8 @@ async fn another_members_order_is_indistinguishable_from_none() {
         (Method::GET, "/payments", json!({})),
         (Method::GET, "/refunds", json!({})),
         (Method::GET, "/returns", json!({})),
+        (Method::GET, "/cancellations", json!({})),
+        (Method::POST, "/cancellations", json!({})),
         (Method::POST, "/cancel", json!({})),
         (Method::POST, "/confirm-receipt", json!({})),
         (Method::POST, "/payments", json!({ "channel": "sandbox" })),

@@ -24,7 +24,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
          SELECT '{stray}', member_id, 0, 0, quote FROM reservations"
     );
     let parcel_of_four = format!(
-        "INSERT INTO parcels (order_sn, id, member_id, units, shipped_at) VALUES ('{sn}', '{}', 'ann', '{}', NOW())",
+        "INSERT INTO parcels (order_sn, id, member_id, units, shipped_at, order_version) \
+         VALUES ('{sn}', '{}', 'ann', '{}', NOW(), 2)",
         order_types::ShipmentId::generate(),
         json!([{ "line_id": 0, "sku": "mug", "quantity": 4 }])
     );
@@ -55,8 +56,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
             "UPDATE reservations SET held_lines = NULL",
             "reservation_units",
             sn,
-            "[line 0: 0 reserved, 2 sold, 2 unshipped, 2 kept]",
-            "[line 0: 3 reserved, 0 sold, 0 unshipped, 3 kept]",
+            r#"[{"line_id":0,"kept":2,"units":{"on_shelf":{"main":2}}}]"#,
+            r#"[{"line_id":0,"kept":3,"units":{"on_shelf":{"main":3}}}]"#,
         ),
         (inventory, "reservations", "UPDATE reservations SET coupon = NULL", "reservation_contents", sn, "", ""),
         (inventory, "reservations", "DELETE FROM reservations", "reservation_missing", sn, "a reservation", "none"),
@@ -91,8 +92,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
             "UPDATE refunds SET units = '[]'",
             "reservation_units",
             sn,
-            "[line 0: 0 reserved, 3 sold",
-            "[line 0: 0 reserved, 2 sold",
+            r#"[{"line_id":0,"kept":3,"units":{"on_shelf":{"main":3}}}]"#,
+            r#"[{"line_id":0,"kept":2,"units":{"on_shelf":{"main":2}}}]"#,
         ),
         (orders, "orders", "DELETE FROM orders", "order_missing", sn, "", "none"),
         (

@@ -128,13 +128,16 @@ async fn the_summary_counts_by_the_shops_own_days() {
     );
     assert_eq!(
         summary["attention"],
-        json!({ "failed_refunds": 0, "overpaid_refunds": 0, "open_returns": 1, "parked_messages": 0, "late_shipments": 1, "failed_deliveries": 0 })
+        json!({
+            "failed_refunds": 0, "overpaid_refunds": 0, "open_returns": 1, "open_cancellations": 0,
+            "parked_messages": 0, "late_shipments": 1, "failed_deliveries": 0,
+        })
     );
     shop.admin.get("/v1/admin/summary?from=2020-01-01&to=2025-01-01").await.refused(400, "invalid_request");
 }
 
 /// The tables of a database in which any column holds `needle`.
-async fn tables_holding(db: &sqlx::MySqlPool, needle: &str) -> Vec<String> {
+pub async fn tables_holding(db: &sqlx::MySqlPool, needle: &str) -> Vec<String> {
     let columns = "SELECT CAST(table_name AS CHAR), CAST(GROUP_CONCAT('`', column_name, '`') AS CHAR) FROM information_schema.columns \
                    WHERE table_schema = DATABASE() AND data_type LIKE '%char' OR table_schema = DATABASE() AND data_type LIKE '%text' GROUP BY 1";
     let mut holding = Vec::new();

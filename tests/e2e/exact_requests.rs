@@ -30,7 +30,14 @@ async fn no_write_ignores_a_field_or_a_query() {
     let shop = shop().await;
     let document = shop.anyone.get("/openapi.json").await.is(200);
     let tail = order_types::OrderSn::generate().as_str()[4..].to_owned();
-    let ids = [("refunds", "ref"), ("returns", "ret"), ("webhooks", "whk"), ("deliveries", "dlv")];
+    let ids = [
+        ("refunds", "ref"),
+        ("returns", "ret"),
+        ("webhooks", "whk"),
+        ("deliveries", "dlv"),
+        ("shipments", "shp"),
+        ("cancellations", "can"),
+    ];
     let mut walked = 0;
     for (path, methods) in document["paths"].as_object().unwrap() {
         let mut url = path.replace("{sn}", &format!("ord_{tail}"));

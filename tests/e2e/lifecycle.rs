@@ -12,7 +12,11 @@ async fn an_order_goes_from_placement_to_completion() {
     let order = shop.try_place(&[("mug", 1), ("mug", 2)], json!({ "note": "放门口\n谢谢" })).await.is(201);
     assert_eq!(
         order["lines"],
-        json!([{ "sku": "mug", "name": "The mug", "quantity": 3, "refunded_quantity": 0, "unit_price": 1990, "discount": 0, "payable": 5970 }])
+        json!([{
+            "id": 0, "sku": "mug", "name": "The mug", "quantity": 3, "refunded_quantity": 0, "shipped_quantity": 0,
+            "unshipped_quantity": 3, "backordered_quantity": 0, "returnable_quantity": 0, "requires_shipping": true,
+            "unit_price": 1990, "discount": 0, "payable": 5970,
+        }])
     );
     assert_eq!(order["allowed_events"], json!(["pay", "cancel", "timeout_close"]));
     assert_eq!((&order["address"], &order["currency"]), (&address(), &json!("CNY")));

@@ -14,6 +14,7 @@ mod deadlines;
 mod event_log;
 mod exact_requests;
 mod files;
+mod fulfilment;
 mod hang_ups;
 mod lifecycle;
 mod live;

@@ -376,8 +376,19 @@ fn expect_changelog(object: &mut Value) {
     }
     // A webhook that took every event takes the new ones too.
     if object.get("rotated_at").is_some() {
-        let added = [json!("order.amount_refunded"), json!("refund.overpayment_changed")];
-        object["events"].as_array_mut().unwrap().extend(added);
+        let added = [
+            "order.amount_refunded",
+            "order.shipment_added",
+            "order.shipment_voided",
+            "order.fulfilment_changed",
+            "refund.overpayment_changed",
+            "return.exchange_undone",
+            "cancellation.requested",
+            "cancellation.approved",
+            "cancellation.rejected",
+            "cancellation.withdrawn",
+        ];
+        object["events"].as_array_mut().unwrap().extend(added.map(Value::from));
     }
 }
 
@@ -528,6 +539,9 @@ async fn open_orders_returns_and_refunds_carry_on() {
 
     let approved = format!("/v1/admin/returns/{}", text(keyed_call("return-approved"), "id"));
     let requested = format!("/v1/admin/returns/{}", text(keyed_call("return-requested"), "id"));
+    let returns = shop.list(keyed_call("returned"), "returns").await;
+    let received = returns.as_array().unwrap().iter().find(|it| it["status"] == "received").unwrap();
+    assert_eq!(received["received"], json!([{ "line_id": 0, "sku": "mug", "quantity": 1, "restocked": 1 }]));
     shop.admin.post(&format!("{approved}/receive"), &json!({ "restock": true })).await.is(200);
     shop.admin.act(&format!("{requested}/approve")).await.is(200);
     shop.admin.post(&format!("{requested}/receive"), &json!({ "restock": false })).await.is(200);

@@ -3,6 +3,7 @@
 use order_domain::StockTarget;
 use order_types::{Actor, MemberId};
 use orderly_proto::inventory::{Cart, Reserve, ReserveBatch, Targets};
+use serde_json::from_value;
 
 use crate::support::*;
 
@@ -220,9 +221,17 @@ async fn a_reserve_repeats_harmlessly_and_never_revives_an_abandoned_number() {
     let inventory = crate::services::inventory_client(&shop, &shop.stack.plan.secrets.internal);
     let member = || "ann".parse::<MemberId>().unwrap();
     let reserve = async || {
-        let lines = serde_json::from_value(units("mug", 1)).unwrap();
-        let cart =
-            Cart { member_id: member(), lines, destination: None, coupon: None, points: 0, expected_payable: None };
+        let lines = from_value(units("mug", 1)).unwrap();
+        let cart = Cart {
+            member_id: member(),
+            lines,
+            destination: None,
+            coupon: None,
+            points: 0,
+            expected_payable: None,
+            shipping_method: None,
+            purpose: from_value(json!("order")).unwrap(),
+        };
         let batch = ReserveBatch { items: vec![Reserve { key: "k".parse().unwrap(), cart }] };
         inventory.reserve(&batch, &Actor::system()).await.unwrap().items.remove(0).reserved.unwrap()
     };

@@ -66,7 +66,8 @@ async fn daily_work(shop: &TestShop) {
     shop.deliver(&orders[0]).await;
     shop.ann.post(&mine(&orders[0], "/returns"), &json!({ "lines": units("mug", 1), "reason": "" })).await.is(201);
     shop.refund(&orders[1], json!({ "lines": units("mug", 1), "restock": true })).await.is(201);
-    for name in ["history", "payments", "refunds", "returns", "notes"] {
+    fulfilment_work(shop, &orders[2..8]).await;
+    for name in ["history", "payments", "refunds", "returns", "cancellations", "notes"] {
         shop.list(&orders[0], name).await;
     }
     let transaction = format!("transaction_id={}", text(&notices[0], "transaction_id"));
@@ -79,10 +80,19 @@ async fn daily_work(shop: &TestShop) {
         "updated_since=2000-01-01T00:00:00Z",
         &transaction,
     ];
-    let lists = searches
-        .map(|query| format!("orders?{query}"))
-        .into_iter()
-        .chain(["pick-list?", "skus?", "refunds?", "returns?"].map(String::from));
+    let lists = searches.map(|query| format!("orders?{query}")).into_iter().chain(
+        [
+            "pick-list?",
+            "pick-list?location=main",
+            "skus?",
+            "skus/s7/adjustments?location=main",
+            "refunds?",
+            "returns?",
+            "cancellations?",
+            "cancellations?status=requested",
+        ]
+        .map(String::from),
+    );
     for list in lists {
         if let Some(cursor) = shop.admin.get(&format!("/v1/admin/{list}&limit=5")).await.is(200)["next_cursor"].as_str()
         {
@@ -91,4 +101,22 @@ async fn daily_work(shop: &TestShop) {
     }
     shop.until_status(&orders[8], "closed").await;
     shop.until_read("inventory").await;
+}
+
+/// Takes paid orders for two mugs and one `s7`.
+async fn fulfilment_work(shop: &TestShop, orders: &[Value]) {
+    let one_mug = json!({ "lines": units("mug", 1) });
+    for order in orders {
+        shop.ann.post(&mine(order, "/cancellations"), &one_mug).await.is(201);
+    }
+    shop.admin.put("/v1/admin/locations/north", &json!({ "name": "North", "priority": 1 })).await.is(200);
+    let transfer = json!({ "from": "main", "to": "north", "quantity": 5 });
+    shop.admin.post("/v1/admin/skus/mug/transfers", &transfer).await.is(200);
+    let from_north = with(with(parcel(), one_mug), json!({ "location": "north" }));
+    shop.admin.post(&theirs(&orders[0], "/shipments"), &from_north).await.is(201);
+
+    shop.sku_with("rare", 1000, 0, json!({ "backorder_limit": 5 })).await;
+    let waiting = shop.paid(&[("rare", 1)]).await;
+    shop.admin.post("/v1/admin/skus/rare/adjustments", &json!({ "delta": 1, "location": "north" })).await.is(200);
+    until(0, async || shop.order(&waiting).await["lines"][0]["backordered_quantity"].take()).await;
 }

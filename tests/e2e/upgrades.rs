@@ -41,7 +41,7 @@ async fn every_released_dump_migrates_and_passes_the_audit() {
             ["pending_payment", "pending_shipment", "shipped", "completed", "closed"].map(with_status);
         for order in &orders {
             assert_eq!(order["address"]["name"], address()["name"]);
-            for list in ["history", "payments", "refunds", "returns", "notes"] {
+            for list in ["history", "payments", "refunds", "returns", "cancellations", "notes"] {
                 shop.list(order, list).await;
             }
         }

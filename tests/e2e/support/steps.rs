@@ -6,7 +6,7 @@
 use order_types::{MemberId, OrderSn};
 use orderly_api::orders::Precondition;
 use orderly_api::payments::PaymentView;
-use orderly_api::returns::ReturnRequest;
+use orderly_api::returns::{Approval, ReturnRequest};
 use orderly_stack::requests::{self, SandboxNotice, new_key};
 use serde_json::{from_value, to_value};
 
@@ -79,7 +79,7 @@ impl TestShop {
 
     pub async fn grant_points(&self, delta: i64) {
         let ann: MemberId = "ann".parse().unwrap();
-        self.admin_client.adjust_points(&ann, &new_key(), &requests::adjustment(delta)).send().await.unwrap();
+        self.admin_client.adjust_points(&ann, &new_key(), &requests::point_adjustment(delta)).send().await.unwrap();
     }
 
     pub async fn points(&self) -> Value {
@@ -192,7 +192,7 @@ impl TestShop {
         };
         let created =
             self.owner_client(order).request_return(&sn_of(order), &new_key(), &request).send().await.unwrap();
-        self.admin_client.approve_return(&created.id).send().await.unwrap();
+        self.admin_client.approve_return(&created.id, &Approval::default()).send().await.unwrap();
         format!("/v1/admin/returns/{}", created.id)
     }
 
