@@ -44,6 +44,12 @@ SET @step = IF(
         ADD COLUMN sale_id DATETIME(3) COMMENT ''the start that the sale was first given'',
         ADD COLUMN version BIGINT NOT NULL DEFAULT 0 COMMENT ''of its terms'',
         ADD COLUMN will_be_limited BOOLEAN NOT NULL DEFAULT FALSE COMMENT ''its purchases go into reservation_lines'',
+        ADD COLUMN grams BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN requires_shipping BOOLEAN NOT NULL DEFAULT TRUE,
+        ADD COLUMN tracked BOOLEAN NOT NULL DEFAULT TRUE,
+        ADD COLUMN backorder_limit BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN backordered BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN elsewhere MEDIUMTEXT COMMENT ''JSON: the part of the counts at each location but main'',
         ADD KEY by_lookalike (lookalike_key)');
 PREPARE step FROM @step;
 EXECUTE step;
@@ -73,13 +79,53 @@ SET @step = IF(
     'DO 0',
     'ALTER TABLE reservations
         ADD COLUMN order_version BIGINT NOT NULL DEFAULT 0 COMMENT ''of the last target that was applied'',
-        ADD COLUMN held_lines MEDIUMTEXT COMMENT ''JSON: the lines of that target; NULL while all is reserved'',
+        ADD COLUMN held_lines MEDIUMTEXT COMMENT ''JSON: the lines of that target; NULL while they are as quoted'',
         ADD COLUMN earns_reward BOOLEAN NOT NULL DEFAULT FALSE,
         ADD COLUMN request_key BINARY(20) COMMENT ''the hour, and a hash of the member and the key'',
         ADD COLUMN cart_hash BINARY(16),
-        ADD COLUMN reserved_at DATETIME(3)');
+        ADD COLUMN reserved_at DATETIME(3),
+        ADD COLUMN is_paid BOOLEAN NOT NULL DEFAULT FALSE,
+        ADD COLUMN grants_taken BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN open_grants MEDIUMTEXT COMMENT ''JSON: those that the order has yet to take; NULL for none'',
+        ADD COLUMN granted_at DATETIME(3) COMMENT ''since when it has had open grants''');
 PREPARE step FROM @step;
 EXECUTE step;
+
+SET @step = IF(
+    EXISTS (SELECT 1 FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = 'stock_adjustments' AND column_name = 'location'),
+    'DO 0',
+    'ALTER TABLE stock_adjustments
+        ADD COLUMN location VARCHAR(32) NOT NULL DEFAULT ''main''');
+PREPARE step FROM @step;
+EXECUTE step;
+
+CREATE TABLE IF NOT EXISTS locations (
+    code     VARCHAR(32)  NOT NULL PRIMARY KEY,
+    name     VARCHAR(500) NOT NULL,
+    priority BIGINT       NOT NULL,
+    address  VARCHAR(500)
+) COLLATE utf8mb4_0900_bin;
+
+INSERT IGNORE INTO locations (code, name, priority) VALUES ('main', 'Main', 0);
+
+-- The lines that wait for stock. It is only an index into the reservations.
+CREATE TABLE IF NOT EXISTS backorders (
+    order_sn  VARCHAR(30)  NOT NULL,
+    line_id   BIGINT       NOT NULL,
+    sku       VARCHAR(128) NOT NULL,
+    is_unpaid BOOLEAN      NOT NULL,
+    pickup_at VARCHAR(32)  COMMENT 'the only location whose stock it can use',
+    PRIMARY KEY (order_sn, line_id),
+    KEY by_turn (sku, is_unpaid, order_sn)
+) COLLATE utf8mb4_0900_bin;
+
+-- The reservations that have open grants, and when a gateway should next offer those to the order.
+CREATE TABLE IF NOT EXISTS grant_notices (
+    order_sn VARCHAR(30) NOT NULL PRIMARY KEY,
+    due_at   DATETIME(3) NOT NULL,
+    KEY by_due (due_at)
+) COLLATE utf8mb4_0900_bin;
 
 -- The order numbers that one transaction reserved, until a gateway has checked them for their orders.
 CREATE TABLE IF NOT EXISTS placement_batches (

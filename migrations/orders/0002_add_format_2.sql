@@ -40,7 +40,15 @@ SET @step = IF(
     'ALTER TABLE orders
         ADD COLUMN key_hash BINARY(16) COMMENT ''of the member and the idempotency key'',
         ADD COLUMN fingerprint BINARY(32) COMMENT ''of the request that placed it'',
-        ADD COLUMN reward_forfeited BOOLEAN NOT NULL DEFAULT FALSE');
+        ADD COLUMN reward_forfeited BOOLEAN NOT NULL DEFAULT FALSE,
+        ADD COLUMN shipping_method VARCHAR(64) DEFAULT ''standard'' COMMENT ''NULL if nothing is to be shipped'',
+        ADD COLUMN pickup_at VARCHAR(32),
+        ADD COLUMN grams BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN confirm_within_seconds BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN replaces TEXT COMMENT ''JSON: the exchange that it was made for'',
+        ADD COLUMN allocation MEDIUMTEXT COMMENT ''JSON: where its units are; NULL if its other parts imply that'',
+        ADD COLUMN pick_at TEXT COMMENT ''the locations with units to pick, with commas between; NULL for main alone'',
+        ADD COLUMN has_cancellations BOOLEAN NOT NULL DEFAULT FALSE');
 PREPARE step FROM @step;
 EXECUTE step;
 
@@ -50,7 +58,8 @@ SET @step = IF(
     'DO 0',
     'ALTER TABLE order_lines
         ADD COLUMN discounts TEXT COMMENT ''JSON: its share of each discount; NULL for none'',
-        ADD COLUMN taxes TEXT COMMENT ''JSON: its share of each tax; NULL for none''');
+        ADD COLUMN taxes TEXT COMMENT ''JSON: its share of each tax; NULL for none'',
+        ADD COLUMN requires_shipping BOOLEAN NOT NULL DEFAULT TRUE');
 PREPARE step FROM @step;
 EXECUTE step;
 
@@ -59,6 +68,7 @@ SET @step = IF(
             WHERE table_schema = DATABASE() AND table_name = 'refunds' AND column_name = 'failed_attempts'),
     'DO 0',
     'ALTER TABLE refunds
+        ADD COLUMN note VARCHAR(500),
         ADD COLUMN failed_attempts TEXT COMMENT ''JSON: attempts that the provider ended for good'',
         ADD COLUMN extra_payouts BIGINT NOT NULL DEFAULT 0,
         ADD COLUMN needs_review BOOLEAN NOT NULL DEFAULT FALSE,
@@ -81,7 +91,12 @@ SET @step = IF(
             WHERE table_schema = DATABASE() AND table_name = 'returns' AND column_name = 'currency'),
     'DO 0',
     'ALTER TABLE returns
-        ADD COLUMN currency CHAR(3) NOT NULL DEFAULT ''XXX''');
+        ADD COLUMN currency CHAR(3) NOT NULL DEFAULT ''XXX'',
+        ADD COLUMN exchanges MEDIUMTEXT COMMENT ''JSON: what each line is exchanged for; NULL for a refund'',
+        ADD COLUMN message VARCHAR(500),
+        ADD COLUMN return_address VARCHAR(500),
+        ADD COLUMN received MEDIUMTEXT COMMENT ''JSON: what came back'',
+        ADD COLUMN replacement_sn VARCHAR(30)');
 PREPARE step FROM @step;
 EXECUTE step;
 
@@ -103,8 +118,28 @@ CREATE TABLE IF NOT EXISTS parcels (
     tracking_number VARCHAR(500),
     tracking_key    VARCHAR(255),
     shipped_at      DATETIME(3)  NOT NULL,
+    order_version   BIGINT       NOT NULL COMMENT 'the one that it made',
+    sources         MEDIUMTEXT   COMMENT 'JSON: the locations of each line; NULL for main',
+    voided_at       DATETIME(3),
     PRIMARY KEY (order_sn, id),
     KEY by_tracking (tracking_key)
+) COLLATE utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS cancellations (
+    id         VARCHAR(30)  NOT NULL PRIMARY KEY,
+    order_sn   VARCHAR(30)  NOT NULL,
+    member_id  VARCHAR(255) NOT NULL,
+    status     TINYINT      NOT NULL,
+    version    BIGINT       NOT NULL,
+    units      MEDIUMTEXT   NOT NULL COMMENT 'JSON: the lines held',
+    location   VARCHAR(32)  COMMENT 'of a short pick; NULL if the buyer asked',
+    reason     VARCHAR(500),
+    message    VARCHAR(500),
+    refund_id  VARCHAR(30),
+    created_at DATETIME(3)  NOT NULL,
+    KEY by_order (order_sn, created_at),
+    KEY by_status (status, created_at),
+    KEY by_creation (created_at)
 ) COLLATE utf8mb4_0900_bin;
 
 -- Tombstones: numbers that were reserved, and can never be orders.
@@ -152,8 +187,9 @@ SELECT order_sn, member_id, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3) FROM old_placemen
 -- The time for which the services were stopped is not the time for which this work was stuck.
 UPDATE unsettled SET created_at = UTC_TIMESTAMP(3), queued_at = UTC_TIMESTAMP(3);
 
--- A webhook that takes every event of a kind takes the new one too.
-UPDATE webhooks SET events = JSON_ARRAY_APPEND(events, '$', 'order.amount_refunded')
+-- A webhook that takes every event of a kind takes the new ones too. Cancellations go with returns.
+UPDATE webhooks SET events = JSON_MERGE_PRESERVE(events, JSON_ARRAY(
+    'order.amount_refunded', 'order.shipment_added', 'order.shipment_voided', 'order.fulfilment_changed'))
 WHERE NOT JSON_CONTAINS(events, '"order.amount_refunded"') AND JSON_CONTAINS(events, JSON_ARRAY(
     'order.placed', 'order.paid', 'order.shipped', 'order.completed', 'order.closed', 'order.address_changed',
     'order.shipment_changed', 'order.lines_refunded'));
@@ -161,5 +197,11 @@ WHERE NOT JSON_CONTAINS(events, '"order.amount_refunded"') AND JSON_CONTAINS(eve
 UPDATE webhooks SET events = JSON_ARRAY_APPEND(events, '$', 'refund.overpayment_changed')
 WHERE NOT JSON_CONTAINS(events, '"refund.overpayment_changed"') AND JSON_CONTAINS(events, JSON_ARRAY(
     'refund.created', 'refund.succeeded', 'refund.failed', 'refund.retried'));
+
+UPDATE webhooks SET events = JSON_MERGE_PRESERVE(events, JSON_ARRAY('return.exchange_undone',
+    'cancellation.requested', 'cancellation.approved', 'cancellation.rejected', 'cancellation.withdrawn'))
+WHERE NOT JSON_CONTAINS(events, '"return.exchange_undone"') AND JSON_CONTAINS(events, JSON_ARRAY(
+    'return.requested', 'return.approved', 'return.rejected', 'return.withdrawn', 'return.shipment_changed',
+    'return.received'));
 
 REPLACE INTO backfills (name) VALUES ('orders'), ('outbox');

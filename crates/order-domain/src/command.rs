@@ -1,12 +1,16 @@
 //! Everything that can be asked of an order, and who may ask it.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use order_fsm::order::OrderEvent;
 use order_places::CheckedAddress;
-use order_types::{Count, Label, Money, Principal, RefundId, ReturnId, Shipment, Text, Units};
+use order_types::{
+    CancellationId, Count, Label, LineRequest, LocationCode, Money, OrderSn, Principal, RefundId, ReturnId, Shipment,
+    ShipmentId, Sku, Text, Units,
+};
 
-use crate::Receipt;
+use crate::{Grant, Receipt};
 
 #[derive(Clone, Debug)]
 pub struct Command {
@@ -28,19 +32,32 @@ pub enum Action {
         /// Absent if the destination stays the same.
         fees: Option<ShippingFees>,
     },
+
+    /// Sends all that is left. On a shipped order, the same carrier and number are a repeat.
     Ship(Ship),
-    /// The same, but a parcel that the order has is a repeat in any status, since a file may be sent again days later.
+    /// Sends a parcel. Only its idempotency key makes it a repeat.
+    AddParcel(Ship),
+    /// Sends a parcel. One that the order has is a repeat in any status, since a file may be sent again days later.
     ShipFromFile(Ship),
-    ChangeShipment(Shipment),
+    CorrectParcel {
+        /// Absent for the latest.
+        id: Option<ShipmentId>,
+        shipment: Shipment,
+    },
+    VoidParcel(ShipmentId),
+    TakeGrants(Vec<Grant>),
     ConfirmReceipt,
     AutoConfirmReceipt,
 
     Refund {
         id: RefundId,
         scope: RefundScope,
+        note: Option<Text>,
     },
     /// Closes a paid, unshipped order, and refunds what is left of its money.
-    RefundClose,
+    RefundClose {
+        note: Option<Text>,
+    },
     ReportRefund(RefundReport),
     RetryRefund {
         id: RefundId,
@@ -53,15 +70,47 @@ pub enum Action {
     },
     AcknowledgeRefund(RefundId),
 
+    RequestCancellation {
+        id: CancellationId,
+        /// Absent for all that has not left.
+        lines: Option<Vec<LineRequest>>,
+        reason: Option<Text>,
+    },
+    ReportShortPick {
+        id: CancellationId,
+        lines: Vec<LineRequest>,
+        /// It may be left out if the units lie at just one.
+        location: Option<LocationCode>,
+        reason: Option<Text>,
+    },
+    ApproveCancellation {
+        id: CancellationId,
+        message: Option<Text>,
+    },
+    RejectCancellation {
+        id: CancellationId,
+        message: Option<Text>,
+    },
+    WithdrawCancellation(CancellationId),
+
     RequestReturn {
         id: ReturnId,
-        units: Vec<Units>,
+        lines: Vec<ReturnedLine>,
         reason: Text,
-        /// How long after completion a return may be requested.
+        /// How long after completion a buyer may ask.
         window: Duration,
+        /// Today's prices, without sales, of the SKUs on both sides of an exchange.
+        usual_prices: BTreeMap<Sku, Money>,
     },
-    ApproveReturn(ReturnId),
-    RejectReturn(ReturnId),
+    ApproveReturn {
+        id: ReturnId,
+        message: Option<Text>,
+        return_address: Option<Text>,
+    },
+    RejectReturn {
+        id: ReturnId,
+        message: Option<Text>,
+    },
     WithdrawReturn(ReturnId),
     ShipReturn {
         id: ReturnId,
@@ -69,15 +118,56 @@ pub enum Action {
     },
     ReceiveReturn {
         id: ReturnId,
-        restock: bool,
+        reception: Reception,
+    },
+    /// Refunds exchanged units, because the buyer no longer has or awaits these units of their replacement.
+    UndoExchange {
+        id: ReturnId,
+        replacements: Vec<Units>,
     },
 }
 
-/// Sends all that is left, as one parcel.
+/// A parcel to send.
 #[derive(Clone, Debug)]
 pub struct Ship {
-    pub shipment: Shipment,
+    pub id: ShipmentId,
+    /// Absent for all that is left.
+    pub lines: Option<Vec<LineRequest>>,
+    /// Only a pickup can do without it.
+    pub shipment: Option<Shipment>,
+    /// Absent for wherever the units are set aside.
+    pub location: Option<LocationCode>,
+    /// They are taken first.
+    pub grants: Vec<Grant>,
     pub confirm_within: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct ReturnedLine {
+    pub units: LineRequest,
+    pub exchange_for: Option<Sku>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reception {
+    /// Absent if all the return's units came.
+    pub lines: Option<Vec<ReceivedLine>>,
+    /// For the units whose line does not say.
+    pub restock: Option<bool>,
+    /// It must exist.
+    pub location: Option<LocationCode>,
+    pub refund_shipping: Option<bool>,
+    /// The order that is made for an exchange. Without one, the units are refunded.
+    pub replacement_sn: Option<OrderSn>,
+    pub message: Option<Text>,
+    /// For the refund.
+    pub note: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ReceivedLine {
+    pub units: LineRequest,
+    pub restock: Option<bool>,
 }
 
 /// What today's table charges for shipping the order's goods.
@@ -93,7 +183,7 @@ pub enum RefundScope {
     /// Money only.
     Amount(Money),
     Lines {
-        units: Vec<Units>,
+        units: Vec<LineRequest>,
         restock: bool,
     },
 }
@@ -131,23 +221,34 @@ impl Action {
     pub(crate) fn is_open_to(&self, principal: &Principal) -> bool {
         let is_buyer = principal.buyer().is_some();
         match self {
-            Self::Cancel | Self::ChangeAddress { .. } | Self::PayNothing => is_buyer || principal.is_staff(),
-            Self::ConfirmReceipt | Self::RequestReturn { .. } | Self::WithdrawReturn(_) | Self::ShipReturn { .. } => {
-                is_buyer
+            Self::Cancel | Self::ChangeAddress { .. } | Self::PayNothing | Self::RequestReturn { .. } => {
+                is_buyer || principal.is_staff()
             }
+            Self::ConfirmReceipt
+            | Self::RequestCancellation { .. }
+            | Self::WithdrawCancellation(_)
+            | Self::WithdrawReturn(_)
+            | Self::ShipReturn { .. } => is_buyer,
             Self::Ship(_)
+            | Self::AddParcel(_)
             | Self::ShipFromFile(_)
-            | Self::ChangeShipment(_)
+            | Self::CorrectParcel { .. }
+            | Self::VoidParcel(_)
             | Self::Refund { .. }
-            | Self::RefundClose
+            | Self::RefundClose { .. }
             | Self::RetryRefund { .. }
             | Self::SettleRefundOffline { .. }
             | Self::AcknowledgeRefund(_)
-            | Self::ApproveReturn(_)
-            | Self::RejectReturn(_)
+            | Self::ReportShortPick { .. }
+            | Self::ApproveCancellation { .. }
+            | Self::RejectCancellation { .. }
+            | Self::ApproveReturn { .. }
+            | Self::RejectReturn { .. }
             | Self::ReceiveReturn { .. } => principal.is_staff(),
             Self::ReceiveMoney(_) | Self::ReportRefund(_) => matches!(principal, Principal::Channel(_)),
-            Self::TimeoutClose | Self::AutoConfirmReceipt => *principal == Principal::System,
+            Self::TimeoutClose | Self::AutoConfirmReceipt | Self::TakeGrants(_) | Self::UndoExchange { .. } => {
+                *principal == Principal::System
+            }
         }
     }
 
@@ -160,17 +261,33 @@ impl Action {
             Self::Ship(_) | Self::ShipFromFile(_) => Some(OrderEvent::Ship),
             Self::ConfirmReceipt => Some(OrderEvent::ConfirmReceipt),
             Self::AutoConfirmReceipt => Some(OrderEvent::AutoConfirmReceipt),
-            Self::RefundClose => Some(OrderEvent::RefundClose),
+            Self::RefundClose { .. } => Some(OrderEvent::RefundClose),
             _ => None,
         }
     }
 
-    /// The id of the refund or return that it makes, which an idempotency key remembers.
+    /// The id of what it makes, which an idempotency key remembers.
     pub fn new_id(&self) -> Option<&str> {
         match self {
             Self::Refund { id, .. } => Some(id.as_str()),
             Self::RequestReturn { id, .. } => Some(id.as_str()),
+            Self::RequestCancellation { id, .. } | Self::ReportShortPick { id, .. } => Some(id.as_str()),
+            Self::AddParcel(ship) => Some(ship.id.as_str()),
             _ => None,
+        }
+    }
+
+    /// How many lines it names. Nothing else in it can be large.
+    pub fn line_count(&self) -> usize {
+        match self {
+            Self::Ship(ship) | Self::AddParcel(ship) | Self::ShipFromFile(ship) => {
+                ship.lines.as_ref().map_or(0, Vec::len)
+            }
+            Self::Refund { scope: RefundScope::Lines { units, .. }, .. } => units.len(),
+            Self::RequestCancellation { lines: Some(lines), .. } | Self::ReportShortPick { lines, .. } => lines.len(),
+            Self::RequestReturn { lines, .. } => lines.len(),
+            Self::ReceiveReturn { reception, .. } => reception.lines.as_ref().map_or(0, Vec::len),
+            _ => 0,
         }
     }
 }

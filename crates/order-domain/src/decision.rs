@@ -2,20 +2,28 @@
 
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::{Event as _, IllegalTransition, Status};
-use order_types::Timestamp;
+use order_types::{OrderSn, ShipmentId, Timestamp};
 
-use crate::events::{Event, EventType};
-use crate::{Order, StockTarget};
+use crate::events::{Event, EventData, EventType};
+use crate::{Action, Order, StockTarget};
 
 #[derive(Clone, Debug)]
 pub struct Decision {
     /// The order afterwards. Whatever differs in it is to be stored.
     pub order: Order,
-    /// Oldest first. A refund that closes its order makes two, and work on a return or a refund may make none.
+    /// Oldest first. A refund that closes its order makes up to three, and work on a return or a refund may make none.
     pub versions: Vec<NewVersion>,
     pub events: Vec<Event>,
     /// For staff's work that leaves its actor in no history.
     pub staff_action: Option<StaffAction>,
+    pub follow_up: Option<FollowUp>,
+}
+
+/// What the system must do to another order, in the same transaction.
+#[derive(Clone, Debug)]
+pub struct FollowUp {
+    pub sn: OrderSn,
+    pub action: Action,
 }
 
 /// One entry of the order's history.
@@ -51,7 +59,7 @@ impl VersionCause {
 
 impl Decision {
     pub(crate) fn leave_as_is(order: &Order) -> Self {
-        Self { order: order.clone(), versions: Vec::new(), events: Vec::new(), staff_action: None }
+        Self { order: order.clone(), versions: Vec::new(), events: Vec::new(), staff_action: None, follow_up: None }
     }
 
     /// False for a repeat.
@@ -91,6 +99,13 @@ impl Decision {
         order.status = to;
         order.updated_at = order.updated_at.max(now);
         self.events.push(Event::of_order(kind, order));
+    }
+
+    /// Says which parcel the latest version is about.
+    pub(crate) fn name_parcel(&mut self, id: &ShipmentId) {
+        if let Some(Event { data: EventData::Order(data), .. }) = self.events.last_mut() {
+            data.shipment_id = Some(id.clone());
+        }
     }
 
     pub(crate) fn note_staff_action(&mut self, name: &'static str, subject: &str) {

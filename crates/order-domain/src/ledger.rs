@@ -2,7 +2,7 @@
 
 use order_fsm::refund::RefundStatus;
 use order_types::{
-    Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, RefundReason, Timestamp,
+    Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, RefundReason, Text, Timestamp,
 };
 
 use crate::LineUnits;
@@ -48,7 +48,10 @@ pub struct Refund {
     pub currency: Currency,
     pub reason: RefundReason,
     pub lines: Vec<LineUnits>,
+    /// Whether all its units went back on sale.
     pub restock: bool,
+    /// For staff only.
+    pub note: Option<Text>,
     /// From 0. It rises when an operator retries the refund and the provider needs a new key.
     pub attempt: i64,
     /// Calls to the provider in this attempt.

@@ -3,7 +3,10 @@
 //! [`decide`] takes an [`Order`] and a [`Command`], and gives a [`Decision`]: data that says what is to be stored and
 //! published. Every door, from REST to a provider's callback, goes through it.
 
+mod allocation;
+mod cancellation;
 mod command;
+mod counts;
 mod decide;
 mod decision;
 pub mod events;
@@ -15,15 +18,22 @@ mod payment;
 mod returns;
 mod stock;
 
-pub use command::{Action, Command, RefundOutcome, RefundReport, RefundScope, Ship, ShippingFees};
+pub use allocation::{Allocation, Grant, LineStock, Move};
+pub use cancellation::{Cancellation, CancellationKind};
+pub use command::{
+    Action, Command, ReceivedLine, Reception, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship,
+    ShippingFees,
+};
+pub use counts::LineCounts;
 pub use decide::decide;
-pub use decision::{Decision, NewVersion, StaffAction, VersionCause};
+pub use decision::{Decision, FollowUp, NewVersion, StaffAction, VersionCause};
 pub use ledger::{AttemptState, Ledger, Movement, Receipt, Refund};
-pub use line::{Discount, DiscountKind, Line, LineCounts, LineId, LineTax, LineUnits};
-pub use order::{NewOrder, Order};
+pub use line::{Discount, DiscountKind, Line, LineTax, LineUnits};
+pub use order::{NewOrder, Order, Replaces};
+pub use order_types::LineId;
 pub use parcel::Parcel;
 pub use payment::{Payment, PaymentOptions};
-pub use returns::Return;
+pub use returns::{Exchange, Received, ReceivedUnits, Return};
 pub use stock::{LineTarget, StockTarget};
 
 #[cfg(test)]

@@ -1,18 +1,8 @@
 //! An order's lines. A line never changes after placement.
 
 use order_pricing::QuotedLine;
-use order_types::{Money, Quantity, Sku, Units};
+use order_types::{LineId, Money, Quantity, Sku, Units};
 use serde::{Deserialize, Serialize};
-
-/// A line's place in its order, from 0. Inventory's reservation has the same lines in the same places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, utoipa::ToSchema)]
-pub struct LineId(pub i64);
-
-impl LineId {
-    pub fn at(index: usize) -> Self {
-        Self(index as i64)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -25,6 +15,8 @@ pub struct Line {
     pub taxes: Vec<LineTax>,
     /// What all its units cost the buyer.
     pub payable: Money,
+    /// If not, it counts as sent once the order is paid.
+    pub requires_shipping: bool,
 }
 
 /// The line's share of one of the order's discounts.
@@ -53,24 +45,12 @@ pub struct LineTax {
     pub amount: Money,
 }
 
-/// Some units of one line, in a parcel, a refund or a return.
+/// Some units of one line, in a parcel, a refund, a cancellation or a return.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineUnits {
     pub line_id: LineId,
     pub sku: Sku,
     pub quantity: Quantity,
-}
-
-/// What has become of a line's units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LineCounts {
-    pub ordered: i64,
-    pub shipped: i64,
-    pub refunded: i64,
-    /// Those of the refunded units that went back on the shelf.
-    pub restocked: i64,
-    /// In returns that are still open.
-    pub in_returns: i64,
 }
 
 impl Line {
@@ -89,7 +69,13 @@ impl Line {
             discounts,
             taxes: Vec::new(),
             payable: quoted.payable,
+            requires_shipping: !quoted.needs_no_shipping,
         }
+    }
+
+    /// `None` for no units.
+    pub fn units(&self, quantity: i64) -> Option<LineUnits> {
+        Some(LineUnits { line_id: self.id, sku: self.sku.clone(), quantity: quantity.try_into().ok()? })
     }
 
     pub fn discount(&self) -> Money {
@@ -100,17 +86,5 @@ impl Line {
 impl LineUnits {
     pub fn by_sku(lines: &[Self]) -> Vec<Units> {
         lines.iter().map(|units| Units { sku: units.sku.clone(), quantity: units.quantity }).collect()
-    }
-}
-
-impl LineCounts {
-    /// The units that the buyer has not been refunded for.
-    pub fn kept(self) -> i64 {
-        self.ordered - self.refunded
-    }
-
-    /// The units that have yet to leave.
-    pub fn to_ship(self) -> i64 {
-        (self.kept() - self.shipped).max(0)
     }
 }

@@ -1,15 +1,18 @@
 //! The whole of one order.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
+use order_fsm::Status;
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_pricing::{Amounts, Quote};
-use order_types::{Address, Code, CouponCode, Currency, MemberId, OrderSn, Refusal, Shipment, Text, Timestamp, Units};
+use order_types::{
+    Address, Code, CouponCode, Currency, LineId, LineRequest, LocationCode, MemberId, OrderSn, Quantity, Refusal,
+    ReturnId, Shipment, ShippingMethod, Text, Timestamp, check_line_count,
+};
 
-use crate::{Ledger, Line, LineCounts, LineId, LineUnits, Parcel, Return};
+use crate::{Allocation, Cancellation, Ledger, Line, LineStock, LineUnits, Parcel, Return};
 
-/// It is priced once, when it is placed. Every later figure is derived from its lines, parcels, ledger and returns.
+/// It is priced once, when it is placed. Every later figure is derived from its parts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Order {
     pub sn: OrderSn,
@@ -20,8 +23,17 @@ pub struct Order {
     pub amounts: Amounts,
     pub coupon: Option<CouponCode>,
     pub points_spent: i64,
-    /// Absent once the member has been erased.
+    /// Absent if the order needed none, and once the member has been erased.
     pub address: Option<Address>,
+    /// Absent if nothing is to be shipped.
+    pub shipping_method: Option<ShippingMethod>,
+    /// Where the buyer collects the goods.
+    pub pickup_at: Option<LocationCode>,
+    /// The weight that the shipping fee was for.
+    pub grams: i64,
+    /// The time from shipping to automatic receipt. The latest parcel sets it.
+    pub confirm_within: Duration,
+    pub replaces: Option<Replaces>,
     pub note: Option<Text>,
     pub pay_by: Timestamp,
     /// When the sweep next looks at it: for its payment timeout, or its automatic receipt.
@@ -35,10 +47,19 @@ pub struct Order {
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub lines: Vec<Line>,
-    /// Oldest first, as are the returns.
+    pub allocation: Allocation,
+    /// Oldest first, as are the returns and cancellations.
     pub parcels: Vec<Parcel>,
     pub ledger: Ledger,
     pub returns: Vec<Return>,
+    pub cancellations: Vec<Cancellation>,
+}
+
+/// The exchange that an order was made for.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Replaces {
+    pub order_sn: OrderSn,
+    pub return_id: ReturnId,
 }
 
 pub struct NewOrder {
@@ -47,16 +68,20 @@ pub struct NewOrder {
     pub quote: Quote,
     pub currency: Currency,
     pub coupon: Option<CouponCode>,
-    pub address: Address,
+    pub address: Option<Address>,
     pub note: Option<Text>,
     /// The time to pay, unless a SKU sets its own.
     pub usual_pay_within: Duration,
+    pub confirm_within: Duration,
+    pub replaces: Option<Replaces>,
 }
 
 impl Order {
     pub fn new(new: NewOrder, now: Timestamp) -> Self {
         let own_window = new.quote.pay_within_seconds.map(|seconds| Duration::from_secs(seconds.unsigned_abs()));
         let pay_by = now + own_window.unwrap_or(new.usual_pay_within);
+        let allocation = Allocation { grants_taken: 0, lines: new.quote.lines.iter().map(LineStock::quoted).collect() };
+        let pickup_at = new.quote.pickup_at().cloned();
         let lines = new.quote.lines.into_iter().enumerate();
         Self {
             sn: new.sn,
@@ -67,7 +92,12 @@ impl Order {
             amounts: new.quote.amounts,
             coupon: new.coupon,
             points_spent: new.quote.points_spent,
-            address: Some(new.address),
+            address: new.address,
+            shipping_method: new.quote.shipping.map(|chosen| chosen.method),
+            pickup_at,
+            grams: new.quote.grams,
+            confirm_within: new.confirm_within,
+            replaces: new.replaces,
             note: new.note,
             pay_by,
             due_at: Some(pay_by),
@@ -79,48 +109,77 @@ impl Order {
             created_at: now,
             updated_at: now,
             lines: lines.map(|(index, quoted)| Line::new(LineId::at(index), quoted)).collect(),
+            allocation,
             parcels: Vec::new(),
             ledger: Ledger::default(),
             returns: Vec::new(),
+            cancellations: Vec::new(),
         }
     }
 
-    /// Each line, with what has become of its units.
-    pub fn counted_lines(&self) -> Vec<(&Line, LineCounts)> {
-        let mut counts: BTreeMap<LineId, LineCounts> = BTreeMap::new();
-        for units in self.parcels.iter().flat_map(|parcel| &parcel.lines) {
-            counts.entry(units.line_id).or_default().shipped += units.quantity.get();
-        }
-        for refund in &self.ledger.refunds {
-            for units in &refund.lines {
-                let counts = counts.entry(units.line_id).or_default();
-                counts.refunded += units.quantity.get();
-                counts.restocked += if refund.restock { units.quantity.get() } else { 0 };
-            }
-        }
-        let open_returns = self.returns.iter().filter(|it| it.status.is_open());
-        for units in open_returns.flat_map(|it| &it.lines) {
-            counts.entry(units.line_id).or_default().in_returns += units.quantity.get();
-        }
-        let mut counted = Vec::new();
-        for line in &self.lines {
-            counted.push((line, LineCounts { ordered: line.quantity, ..counts.remove(&line.id).unwrap_or_default() }));
-        }
-        counted
+    /// Those that have not been voided, oldest first.
+    pub fn standing_parcels(&self) -> impl DoubleEndedIterator<Item = &Parcel> {
+        self.parcels.iter().filter(|parcel| parcel.voided_at.is_none())
+    }
+
+    pub fn has_parcels(&self) -> bool {
+        self.standing_parcels().next().is_some()
     }
 
     /// The carrier and number of the latest parcel.
     pub fn shipment(&self) -> Option<&Shipment> {
-        self.parcels.last()?.shipment.as_ref()
+        self.standing_parcels().next_back()?.shipment.as_ref()
     }
 
-    /// Finds the lines that a request names by their SKUs.
-    pub(crate) fn find_lines(&self, wanted: &[Units]) -> Result<Vec<LineUnits>, Refusal> {
-        let mut found = Vec::new();
-        for Units { sku, quantity } in wanted {
-            let line = self.lines.iter().find(|line| line.sku == *sku);
-            let line = line.ok_or_else(|| Code::UnknownSku.because(format!("the order has no line for `{sku}`")))?;
-            found.push(LineUnits { line_id: line.id, sku: sku.clone(), quantity: *quantity });
+    pub fn open_cancellations(&self) -> impl Iterator<Item = &Cancellation> {
+        self.cancellations.iter().filter(|cancellation| cancellation.is_open())
+    }
+
+    /// The events of the order table that can follow. `refund_close` cannot, once a parcel has left.
+    pub fn allowed_events(&self) -> impl Iterator<Item = OrderEvent> {
+        self.status.allowed_events().filter(|event| *event != OrderEvent::RefundClose || !self.has_parcels())
+    }
+
+    pub fn find_line(&self, wanted: &LineRequest) -> Result<&Line, Refusal> {
+        let invalid = |why: String| Refusal::invalid(why).in_field("lines");
+        match (wanted.line_id, &wanted.sku) {
+            (None, None) => Err(invalid("each needs `line_id` or `sku`".to_owned())),
+            (Some(id), sku) => {
+                let line =
+                    self.lines.get(id.index()).ok_or_else(|| invalid(format!("the order has no line {}", id.0)))?;
+                match sku {
+                    Some(sku) if *sku != line.sku => {
+                        Err(invalid(format!("line {} is `{}`, not `{sku}`", id.0, line.sku)))
+                    }
+                    _ => Ok(line),
+                }
+            }
+            (None, Some(sku)) => {
+                let mut lines = self.lines.iter().filter(|line| line.sku == *sku);
+                let line = lines
+                    .next()
+                    .ok_or_else(|| Code::UnknownSku.because(format!("the order has no line for `{sku}`")))?;
+                match lines.next() {
+                    Some(_) => Err(invalid(format!("several lines are for `{sku}`, so give `line_id`"))),
+                    None => Ok(line),
+                }
+            }
+        }
+    }
+
+    /// Finds the lines that a request names. A line that is named twice has its quantities added.
+    pub(crate) fn find_lines(&self, wanted: &[LineRequest]) -> Result<Vec<LineUnits>, Refusal> {
+        check_line_count(wanted.len())?;
+        let mut found: Vec<LineUnits> = Vec::new();
+        for request in wanted {
+            let line = self.find_line(request)?;
+            let Some(earlier) = found.iter_mut().find(|units| units.line_id == line.id) else {
+                found.push(LineUnits { line_id: line.id, sku: line.sku.clone(), quantity: request.quantity });
+                continue;
+            };
+            let sum = Quantity::try_from(earlier.quantity.get() + request.quantity.get());
+            earlier.quantity =
+                sum.map_err(|why| Refusal::invalid(format!("lines: total quantity of `{}`: {why}", line.sku)))?;
         }
         Ok(found)
     }

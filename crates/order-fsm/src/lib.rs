@@ -23,6 +23,7 @@
 mod declare;
 mod table;
 
+pub mod cancellation;
 pub mod delivery;
 pub mod order;
 pub mod payment;

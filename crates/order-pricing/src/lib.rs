@@ -1,14 +1,19 @@
 //! What a cart costs, as a pure function of facts that the caller has read.
 
+mod allocation;
 mod coupon;
+mod offer;
 mod quote;
 mod shares;
 mod shipping;
+mod shipping_places;
 
+pub use allocation::Supply;
 pub use coupon::{Coupon, Discount};
-pub use quote::{Amounts, Cart, CartLine, Offer, Quote, QuotedLine, Sale, price};
+pub use offer::{Offer, Sale};
+pub use quote::{Amounts, Cart, CartLine, Purpose, Quote, QuotedLine, price};
 pub use shares::{portion, spread};
-pub use shipping::{ShippingRate, ShippingRates, ShippingRule};
+pub use shipping::{Consignment, MethodFee, ShippingRate, ShippingRates, ShippingRule};
 
 #[cfg(test)]
 mod tests;

@@ -1,48 +1,13 @@
 //! The price of a cart: goods, then coupon, then points, then shipping.
 
-use order_types::{Code, Count, Facts, LineFacts, Money, Refusal, Sku, Timestamp};
+use order_places::Destination;
+use order_types::{
+    Code, Count, Facts, LineFacts, LocationCode, Money, Refusal, ShippingMethod, Sku, Timestamp, UnitsByLocation,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{Coupon, ShippingRate, spread};
-
-/// A SKU as it is offered.
-#[derive(Clone, Debug)]
-pub struct Offer {
-    pub sku: Sku,
-    pub name: String,
-    pub price: Money,
-    pub on_sale: bool,
-    pub available: i64,
-    pub reward_points: i64,
-    pub limit_per_member: Option<i64>,
-    pub pay_within_seconds: Option<i64>,
-    pub sale: Option<Sale>,
-}
-
-/// A flash sale.
-#[derive(Clone, Debug)]
-pub struct Sale {
-    /// The start that it was first given, which edits do not change.
-    pub id: Timestamp,
-    pub price: Money,
-    pub starts_at: Timestamp,
-    pub ends_at: Timestamp,
-    pub quantity: Option<i64>,
-    pub limit_per_member: Option<i64>,
-    /// Units bought in this sale by orders that are not closed, less refunded ones.
-    pub taken: i64,
-}
-
-impl Offer {
-    /// The sale that sets the price now. Before it, after it and once its units are gone, the list price holds.
-    /// So it does while it is the lower of the two.
-    pub fn running_sale(&self, now: Timestamp) -> Option<&Sale> {
-        self.sale.as_ref().filter(|sale| {
-            let has_units = sale.quantity.is_none_or(|quantity| sale.taken < quantity);
-            (sale.starts_at..sale.ends_at).contains(&now) && has_units && sale.price <= self.price
-        })
-    }
-}
+use crate::allocation::{Allotment, Shortage, allocate};
+use crate::{Consignment, Coupon, MethodFee, Offer, ShippingRates, Supply, spread};
 
 pub struct CartLine<'a> {
     pub offer: &'a Offer,
@@ -64,8 +29,23 @@ pub struct Cart<'a> {
     pub points_offered: i64,
     pub points_balance: i64,
     pub point_value: Money,
-    pub shipping: Option<ShippingRate>,
+    /// In order of priority. There is at least one.
+    pub locations: &'a [LocationCode],
+    pub rates: &'a ShippingRates,
+    pub destination: Option<&'a Destination>,
+    pub shipping_method: Option<&'a ShippingMethod>,
     pub expected_payable: Option<Money>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// It lists the shipping methods, and may leave shipping out.
+    Quote,
+    Order,
+    /// The goods that replace returned ones. They cost nothing, earn nothing and pass no limit.
+    Exchange,
 }
 
 /// Reservations store it as JSON, so a new field needs a default.
@@ -88,6 +68,28 @@ pub struct QuotedLine {
     pub reward_points: i64,
     /// The id of the sale that set the price.
     pub sale: Option<Timestamp>,
+    /// The units that lie at other locations than the main one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub elsewhere: UnitsByLocation,
+    /// The units that wait for stock.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waiting: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_untracked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs_no_shipping: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl QuotedLine {
+    pub fn on_shelf(&self) -> UnitsByLocation {
+        let mut on_shelf = UnitsByLocation::at_main(self.quantity - self.waiting - self.elsewhere.total());
+        on_shelf.add_all(&self.elsewhere);
+        on_shelf
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,17 +108,44 @@ pub struct Quote {
     pub points_spent: i64,
     /// The shortest payment window among the SKUs.
     pub pay_within_seconds: Option<i64>,
+    /// Absent if nothing is to be shipped, or a quote leaves shipping out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shipping: Option<MethodFee>,
+    /// The weight of what is to be shipped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grams: i64,
+    /// Every method that applies. Only a quote lists them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shipping_methods: Vec<MethodFee>,
+}
+
+impl Quote {
+    pub fn pickup_at(&self) -> Option<&LocationCode> {
+        self.shipping.as_ref()?.pickup_at.as_ref()
+    }
+
+    pub fn needs_shipping(&self) -> bool {
+        self.lines.iter().any(|line| !line.needs_no_shipping)
+    }
 }
 
 /// Prices a cart, or says why it cannot be bought. Quotes and placement both call this.
 pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
-    let mut lines = cart.lines.iter().map(|line| price_line(line, cart.now)).collect::<Result<Vec<_>, _>>()?;
+    for line in &cart.lines {
+        check_may_buy(cart, line)?;
+    }
+    let mut lines = Vec::new();
+    for (line, allotment) in cart.lines.iter().zip(allocate_stock(cart)?) {
+        lines.push(price_line(cart, line, allotment)?);
+    }
     let subtotal = Money::total(lines.iter().map(|line| line.payable))?;
     let coupon_discount = apply_coupon(cart, &mut lines)?;
     let after_coupon = subtotal.minus(coupon_discount)?;
     let (points_spent, points_discount) = apply_points(cart, after_coupon, &mut lines)?;
     let goods = after_coupon.minus(points_discount)?;
-    let shipping = cart.shipping.map_or(Money::ZERO, |rate| rate.fee_for(goods));
+    let consignment = consignment(cart, goods);
+    let method = consignment.map(|consignment| choose_shipping(cart, consignment)).transpose()?.flatten();
+    let shipping = method.as_ref().map_or(Money::ZERO, |method| method.fee);
     let payable = goods.plus(shipping)?;
 
     let reward = lines.iter().map(|line| i128::from(line.reward_points) * i128::from(line.quantity)).sum::<i128>();
@@ -127,48 +156,76 @@ pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
         let refusal = Code::PriceChanged.because(format!("the order comes to {payable}, not the expected {expected}"));
         return Err(refusal.with(Facts { payable: Some(payable), ..Facts::default() }));
     }
+    let to_list = consignment.filter(|_| cart.purpose == Purpose::Quote);
     Ok(Quote {
         lines,
         amounts: Amounts { subtotal, coupon_discount, points_discount, shipping, payable },
         points_spent,
         pay_within_seconds: cart.lines.iter().filter_map(|line| line.offer.pay_within_seconds).min(),
+        shipping: method,
+        grams: consignment.map_or(0, |consignment| consignment.grams),
+        shipping_methods: to_list.map(|consignment| cart.rates.offers(consignment)).unwrap_or_default(),
     })
 }
 
-fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal> {
+fn at_most(offer: &Offer, units: i64) -> LineFacts {
+    LineFacts { name: Some(offer.name.clone()), available: Some(units), ..LineFacts::new(&offer.sku) }
+}
+
+fn check_may_buy(cart: &Cart<'_>, line: &CartLine<'_>) -> Result<(), Refusal> {
     let &CartLine { offer, quantity, bought, bought_in_sale } = line;
-    let Offer { sku, available, .. } = offer;
+    let sku = &offer.sku;
+    if cart.purpose == Purpose::Exchange {
+        return Ok(());
+    }
     if !offer.on_sale {
         return Err(Code::UnknownSku.because(format!("SKU `{sku}` is not on sale")).with(LineFacts::new(sku).into()));
     }
-    let at_most =
-        |units: i64| LineFacts { name: Some(offer.name.clone()), available: Some(units), ..LineFacts::new(sku) };
-    let sale = offer.running_sale(now);
-    let limits = [
-        (offer.limit_per_member, bought, ""),
-        (sale.and_then(|s| s.limit_per_member), bought_in_sale, " in this sale"),
-    ];
-    for (limit, held, scope) in limits {
+    let sale_limit = offer.running_sale(cart.now).and_then(|sale| sale.limit_per_member);
+    for (limit, held, scope) in [(offer.limit_per_member, bought, ""), (sale_limit, bought_in_sale, " in this sale")] {
         if let Some(limit) = limit.filter(|&limit| held + quantity > limit) {
             let detail = format!(
                 "`{sku}` is limited to {limit} per member{scope}: {held} already ordered, {quantity} more requested"
             );
-            let facts = LineFacts { limit: Some(limit), ..at_most((limit - held).max(0)) };
+            let facts = LineFacts { limit: Some(limit), ..at_most(offer, (limit - held).max(0)) };
             return Err(Code::PurchaseLimit.because(detail).with(facts.into()));
         }
     }
-    if quantity > *available {
-        let sold_out = if *available == 0 { "is sold out, and " } else { "" };
-        let detail = format!("`{sku}` {sold_out}has {available} available, {quantity} requested");
-        return Err(Code::OutOfStock.because(detail).with(at_most(*available).into()));
-    }
+    Ok(())
+}
+
+/// A pickup draws only on its own location, for the goods that are to be collected.
+fn allocate_stock(cart: &Cart<'_>) -> Result<Vec<Allotment>, Refusal> {
+    let pickup_at = cart.shipping_method.and_then(|method| cart.rates.pickup_location(method));
+    let (shipped, others): (Vec<_>, Vec<_>) = cart.lines.iter().partition(|line| line.offer.requires_shipping);
+    let mut shipped = allocate_lines(&shipped, pickup_at.map_or(cart.locations, std::slice::from_ref))?.into_iter();
+    let mut others = allocate_lines(&others, cart.locations)?.into_iter();
+    let next = |line: &CartLine<'_>| if line.offer.requires_shipping { shipped.next() } else { others.next() };
+    Ok(cart.lines.iter().filter_map(next).collect())
+}
+
+fn allocate_lines(lines: &[&CartLine<'_>], locations: &[LocationCode]) -> Result<Vec<Allotment>, Refusal> {
+    let demand: Vec<_> = lines.iter().map(|line| (&line.offer.supply, line.quantity)).collect();
+    allocate(&demand, locations).map_err(|Shortage { index, at_most: available }| {
+        let &CartLine { offer, quantity, .. } = lines[index];
+        let sold_out = if available == 0 { "is sold out, and " } else { "" };
+        let detail = format!("`{}` {sold_out}has {available} available, {quantity} requested", offer.sku);
+        Code::OutOfStock.because(detail).with(at_most(offer, available).into())
+    })
+}
+
+fn price_line(cart: &Cart<'_>, line: &CartLine<'_>, allotment: Allotment) -> Result<QuotedLine, Refusal> {
+    let &CartLine { offer, quantity, .. } = line;
+    let is_bought = cart.purpose != Purpose::Exchange;
+    let sale = offer.running_sale(cart.now).filter(|_| is_bought);
     if let Some(left) = sale.and_then(|sale| Some(sale.quantity? - sale.taken)).filter(|&left| quantity > left) {
-        let detail = format!("`{sku}` has {left} left at the sale price, {quantity} requested");
-        return Err(Code::OutOfStock.because(detail).with(at_most(left).into()));
+        let detail = format!("`{}` has {left} left at the sale price, {quantity} requested", offer.sku);
+        return Err(Code::OutOfStock.because(detail).with(at_most(offer, left).into()));
     }
-    let unit_price = sale.map_or(offer.price, |sale| sale.price);
+    let unit_price = if is_bought { sale.map_or(offer.price, |sale| sale.price) } else { Money::ZERO };
+    let elsewhere = allotment.on_shelf.iter().filter(|(location, _)| !location.is_main());
     Ok(QuotedLine {
-        sku: sku.clone(),
+        sku: offer.sku.clone(),
         name: offer.name.clone(),
         quantity,
         unit_price,
@@ -176,9 +233,35 @@ fn price_line(line: &CartLine<'_>, now: Timestamp) -> Result<QuotedLine, Refusal
         points_discount: Money::ZERO,
         payable: unit_price.times(quantity)?,
         points: 0,
-        reward_points: offer.reward_points,
+        reward_points: if is_bought { offer.reward_points } else { 0 },
         sale: sale.map(|sale| sale.id),
+        elsewhere: elsewhere.map(|(location, units)| (location.clone(), units)).collect(),
+        waiting: allotment.waiting,
+        is_untracked: matches!(offer.supply, Supply::Untracked),
+        needs_no_shipping: !offer.requires_shipping,
     })
+}
+
+/// `None` if nothing in the cart is to be shipped.
+fn consignment<'a>(cart: &Cart<'a>, goods: Money) -> Option<Consignment<'a>> {
+    let shipped = cart.lines.iter().filter(|line| line.offer.requires_shipping);
+    let grams = shipped.map(|line| line.offer.grams * line.quantity).reduce(|sum, grams| sum + grams)?;
+    Some(Consignment { destination: cart.destination, grams, goods })
+}
+
+/// `None` for a quote that cannot know the fee yet.
+fn choose_shipping(cart: &Cart<'_>, consignment: Consignment<'_>) -> Result<Option<MethodFee>, Refusal> {
+    let chosen = cart.rates.choose(cart.shipping_method, consignment);
+    let is_pickup = cart.shipping_method.is_some_and(|method| cart.rates.pickup_location(method).is_some());
+    match cart.purpose {
+        Purpose::Quote if cart.destination.is_none() && !is_pickup => Ok(None),
+        Purpose::Quote | Purpose::Order => chosen.map(Some),
+        // The first order's method may be gone, or may not take the new goods.
+        Purpose::Exchange => {
+            let chosen = chosen.or_else(|_| cart.rates.choose(None, consignment))?;
+            Ok(Some(MethodFee { fee: Money::ZERO, ..chosen }))
+        }
+    }
 }
 
 fn apply_coupon(cart: &Cart<'_>, lines: &mut [QuotedLine]) -> Result<Money, Refusal> {

@@ -1,9 +1,10 @@
-//! The shipping table, and which of its rows applies to an address.
+//! The shipping table: which methods can take an order, and what each charges.
 
-use std::collections::{BTreeSet, HashMap};
+use order_places::Destination;
+use order_types::{Code, LocationCode, Money, Refusal, ShippingMethod};
+use serde::{Deserialize, Serialize};
 
-use order_places::{Destination, PlaceName, Region, find_country, find_regions};
-use order_types::{Code, Country, Money, Refusal};
+use crate::shipping_places::{Band, PlaceRates};
 
 /// What one row of the table charges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,147 +22,136 @@ impl ShippingRate {
 }
 
 /// One row, with its place as it was written. No country means every other country; no region, the rest of the country.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ShippingRule<'a> {
+    pub method: ShippingMethod,
+    /// Where the buyer collects the goods, if the method is a pickup.
+    pub pickup_at: Option<LocationCode>,
     pub country: Option<&'a str>,
     pub region: Option<&'a str>,
+    pub max_grams: Option<i64>,
     pub rate: ShippingRate,
+}
+
+/// What is to be delivered.
+#[derive(Clone, Copy, Debug)]
+pub struct Consignment<'a> {
+    /// Without it, only a pickup applies.
+    pub destination: Option<&'a Destination>,
+    pub grams: i64,
+    /// What the goods cost after discounts.
+    pub goods: Money,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MethodFee {
+    pub method: ShippingMethod,
+    pub fee: Money,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pickup_at: Option<LocationCode>,
 }
 
 #[derive(Debug, Default)]
 pub struct ShippingRates {
-    has_rows: bool,
-    countries: HashMap<Country, CountryRates>,
-    elsewhere: Option<ShippingRate>,
-}
-
-#[derive(Debug, Default)]
-struct CountryRates {
-    regions: Vec<RegionRate>,
-    rest: Option<ShippingRate>,
+    /// In the table's order.
+    methods: Vec<MethodRates>,
 }
 
 #[derive(Debug)]
-struct RegionRate {
-    name: PlaceName,
-    /// Empty if the name is the table's own.
-    regions: BTreeSet<Region>,
-    rate: ShippingRate,
+struct MethodRates {
+    method: ShippingMethod,
+    pickup_at: Option<LocationCode>,
+    places: PlaceRates,
 }
 
 impl ShippingRates {
-    /// Adds a row, and says whether it agrees with the earlier rows for the same place. If not, the earlier one holds.
-    /// A row whose country is not one matches nothing.
-    pub fn add(&mut self, rule: ShippingRule<'_>) -> bool {
-        self.has_rows = true;
-        let Some(country) = rule.country else {
-            return *self.elsewhere.get_or_insert(rule.rate) == rule.rate;
-        };
-        let Some(country) = find_country(country) else { return true };
-        let rates = self.countries.entry(country.clone()).or_default();
-        let Some(region) = rule.region else {
-            return *rates.rest.get_or_insert(rule.rate) == rule.rate;
-        };
-        let name = PlaceName::new(region);
-        let new = RegionRate { regions: find_regions(&country, &name), name, rate: rule.rate };
-        let agrees = rates.regions.iter().all(|old| old.rate == new.rate || !old.is_same_place(&new));
-        rates.regions.push(new);
-        agrees
+    /// Adds a row. It is refused if it disagrees with an earlier one, which then holds.
+    pub fn add(&mut self, rule: ShippingRule<'_>) -> Result<(), Refusal> {
+        let known = self.methods.iter().position(|rates| rates.method == rule.method);
+        let index = known.unwrap_or(self.methods.len());
+        if known.is_none() {
+            let pickup_at = rule.pickup_at.clone();
+            self.methods.push(MethodRates { method: rule.method.clone(), pickup_at, places: PlaceRates::default() });
+        }
+        let rates = &mut self.methods[index];
+        if rates.pickup_at != rule.pickup_at {
+            return Err(Refusal::invalid("an earlier row of the same method has another `pickup_at`"));
+        }
+        if !rates.places.add(rule.country, rule.region, Band { max_grams: rule.max_grams, rate: rule.rate }) {
+            return Err(Refusal::invalid("an earlier row has other terms for the same place, method and weight"));
+        }
+        Ok(())
     }
 
-    /// The most specific row for a destination; `None` if there is no table, and so no fee.
-    pub fn rate_for(&self, to: &Destination) -> Result<Option<ShippingRate>, Refusal> {
-        if !self.has_rows {
-            return Ok(None);
+    pub fn has_method(&self, method: &ShippingMethod) -> bool {
+        self.methods.iter().any(|rates| rates.method == *method)
+    }
+
+    pub fn pickup_location(&self, method: &ShippingMethod) -> Option<&LocationCode> {
+        self.methods.iter().find(|rates| rates.method == *method)?.pickup_at.as_ref()
+    }
+
+    /// The methods that apply, cheapest first.
+    pub fn offers(&self, consignment: Consignment<'_>) -> Vec<MethodFee> {
+        if self.methods.is_empty() {
+            return Vec::from_iter(consignment.destination.map(|_| free_delivery()));
         }
-        let country = self.countries.get(&to.country);
-        let in_region = match country {
-            Some(country) => country.region_rate(to).map_err(|why| why.in_field("region").in_field("address"))?,
-            None => None,
+        let mut offers: Vec<_> = self.methods.iter().filter_map(|rates| self.fee_of(rates, consignment).ok()).collect();
+        offers.sort_by_key(|offer| offer.fee);
+        offers
+    }
+
+    /// The method that was asked for, or else the cheapest that delivers. A pickup has to be asked for.
+    pub fn choose(&self, asked: Option<&ShippingMethod>, consignment: Consignment<'_>) -> Result<MethodFee, Refusal> {
+        if self.methods.is_empty() && asked.is_none_or(|asked| *asked == ShippingMethod::standard()) {
+            return consignment.destination.map(|_| free_delivery()).ok_or_else(address_is_missing);
+        }
+        let Some(asked) = asked else { return self.cheapest_delivery(consignment) };
+        let Some(rates) = self.methods.iter().find(|rates| rates.method == *asked) else {
+            return Err(Code::Undeliverable.because(format!("the shop has no `{asked}`")).in_field("shipping_method"));
         };
-        let rate = in_region
-            .or_else(|| self.region_listed_as_country(to))
-            .or(country.and_then(|country| country.rest))
-            .or_else(|| self.country_listed_as_region(&to.country))
-            .or(self.elsewhere);
-        match rate {
-            Some(rate) if rate.deliverable => Ok(Some(rate)),
-            _ => {
-                let region = to.region.as_ref().filter(|_| in_region.is_some());
-                let region = region.map(|name| format!("{name}, ")).unwrap_or_default();
-                Err(Code::Undeliverable.because(format!("the shop does not deliver to {region}{}", to.country)))
+        self.fee_of(rates, consignment)
+    }
+
+    fn cheapest_delivery(&self, consignment: Consignment<'_>) -> Result<MethodFee, Refusal> {
+        let mut offers = Vec::new();
+        let mut first_refusal = None;
+        for rates in self.methods.iter().filter(|rates| rates.pickup_at.is_none()) {
+            match self.fee_of(rates, consignment) {
+                Ok(offer) => offers.push(offer),
+                Err(refusal) if refusal.code == Code::Undeliverable => first_refusal = first_refusal.or(Some(refusal)),
+                // With an address in doubt, there is no telling which method is the cheapest.
+                Err(refusal) => return Err(refusal),
             }
         }
+        let only_pickups =
+            || Code::Undeliverable.because("the shop does not deliver; name a pickup as `shipping_method`");
+        offers.into_iter().min_by_key(|offer| offer.fee).ok_or_else(|| first_refusal.unwrap_or_else(only_pickups))
     }
 
-    /// The row for `PR`, for an address in `US` whose region is Puerto Rico.
-    fn region_listed_as_country(&self, to: &Destination) -> Option<ShippingRate> {
-        let regions = find_regions(&to.country, &PlaceName::new(to.region.as_deref()?));
-        self.countries.get(&regions.iter().find_map(Region::as_country)?)?.rest
-    }
-
-    /// The row for Puerto Rico in `US`, for an address in `PR`.
-    fn country_listed_as_region(&self, country: &Country) -> Option<ShippingRate> {
-        let region = Region::from_country(country)?;
-        self.countries.get(&region.country()?)?.rate_of(&region)
-    }
-}
-
-impl RegionRate {
-    fn is_same_place(&self, other: &Self) -> bool {
-        if self.regions.is_empty() && other.regions.is_empty() {
-            return self.name.short == other.name.short;
-        }
-        !self.regions.is_disjoint(&other.regions)
-    }
-}
-
-impl CountryRates {
-    /// `None` if the address is certainly in none of the listed regions. Where that is in doubt, it is refused.
-    fn region_rate(&self, to: &Destination) -> Result<Option<ShippingRate>, Refusal> {
-        if self.regions.is_empty() {
-            return Ok(None);
-        }
-        let typed = to.region.as_deref().unwrap_or_default();
-        let refuse = |why: &str| Refusal::invalid(format!("{why}, and shipping within {} depends on it", to.country));
-        let name = PlaceName::new(typed);
-        if name.full.is_empty() {
-            return Err(refuse("it is missing"));
-        }
-        if let Some(row) = self.regions.iter().find(|row| row.name.full == name.full) {
-            return Ok(Some(row.rate));
-        }
-
-        let meanings = find_regions(&to.country, &name);
-        if meanings.is_empty() {
-            let own = self.regions.iter().find(|row| row.regions.is_empty() && row.name.short == name.short);
-            return own.map(|row| Some(row.rate)).ok_or_else(|| refuse(&format!("`{typed}` is not a known region")));
-        }
-        // A province often has the name of the region around it.
-        let innermost = meanings.iter().filter(|region| !meanings.iter().any(|other| lies_in(other, region)));
-        let mut rates = Vec::new();
-        for region in innermost {
-            if self.rate_of(region).is_none() && self.lists_part_of(region) {
-                return Err(refuse(&format!("`{typed}` is too wide: name the part of it")));
+    fn fee_of(&self, rates: &MethodRates, consignment: Consignment<'_>) -> Result<MethodFee, Refusal> {
+        let MethodRates { method, pickup_at, places } = rates;
+        let Consignment { destination, grams, goods } = consignment;
+        let bands = match destination {
+            Some(to) => places.bands_for(to, || self.methods.iter().any(|any| any.places.has_own_region(to)))?,
+            None if pickup_at.is_some() => places.bands_for_anywhere().ok_or_else(address_is_missing)?,
+            None => return Err(address_is_missing()),
+        };
+        let fitting = bands.iter().filter(|band| band.max_grams.is_none_or(|max| grams <= max));
+        match fitting.min_by_key(|band| band.max_grams.unwrap_or(i64::MAX)) {
+            Some(band) if band.rate.deliverable => {
+                Ok(MethodFee { method: method.clone(), fee: band.rate.fee_for(goods), pickup_at: pickup_at.clone() })
             }
-            rates.push(region.outwards().find_map(|around| self.rate_of(&around)));
+            _ => Err(Code::Undeliverable.because(format!("`{method}` does not take {grams} g to this address"))),
         }
-        rates.dedup();
-        match rates[..] {
-            [rate] => Ok(rate),
-            _ => Err(refuse(&format!("`{typed}` names more than one region: give its ISO 3166-2 code"))),
-        }
-    }
-
-    fn rate_of(&self, region: &Region) -> Option<ShippingRate> {
-        self.regions.iter().find(|row| row.regions.contains(region)).map(|row| row.rate)
-    }
-
-    fn lists_part_of(&self, region: &Region) -> bool {
-        self.regions.iter().flat_map(|row| &row.regions).any(|listed| lies_in(listed, region))
     }
 }
 
-fn lies_in(inner: &Region, outer: &Region) -> bool {
-    inner.outwards().skip(1).any(|around| around == *outer)
+/// With no table, shipping is free everywhere.
+fn free_delivery() -> MethodFee {
+    MethodFee { method: ShippingMethod::standard(), fee: Money::ZERO, pickup_at: None }
+}
+
+fn address_is_missing() -> Refusal {
+    Refusal::invalid("an order that is delivered needs one").in_field("address")
 }

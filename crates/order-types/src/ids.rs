@@ -57,6 +57,7 @@ minted_id!(PaymentId, "pay_");
 minted_id!(ReceiptId, "rec_");
 minted_id!(RefundId, "ref_");
 minted_id!(ReturnId, "ret_");
+minted_id!(CancellationId, "can_");
 minted_id!(ShipmentId, "shp_");
 minted_id!(MovementId, "rmv_");
 minted_id!(NoteId, "not_");

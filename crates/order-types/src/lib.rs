@@ -6,6 +6,8 @@ mod error;
 mod facts;
 mod ids;
 mod keyed;
+mod lines;
+mod locations;
 mod money;
 pub mod normalize;
 pub mod notation;
@@ -22,14 +24,17 @@ pub use checkout::{Checkout, CheckoutKind};
 pub use error::{Error, Fault, Result};
 pub use facts::{CouponTerm, Facts, LineFacts};
 pub use ids::{
-    DeliveryId, MovementId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, ShipmentId, WebhookId,
+    CancellationId, DeliveryId, MovementId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, ShipmentId,
+    WebhookId,
 };
 pub use keyed::{Keyed, short_hash};
+pub use lines::{LINES_MAX, LineId, LineRequest, Units, check_line_count, merge_lines};
+pub use locations::{LocationCode, UnitsByLocation};
 pub use money::{Currency, Money};
-pub use numbers::{Bounded, Count, Delta, LINES_MAX, Percent, Quantity, Seconds, Units, merge_lines};
+pub use numbers::{Bounded, Count, Delta, Grams, Percent, Quantity, Seconds};
 pub use page::{Cursor, Limit, Page, Paging};
 pub use principal::{Actor, Principal};
 pub use refund_reason::RefundReason;
 pub use refusal::{Code, Refusal};
-pub use text::{Country, CouponCode, IdempotencyKey, Label, MemberId, Sku, Text};
+pub use text::{Country, CouponCode, IdempotencyKey, Label, MemberId, ShippingMethod, Sku, Text};
 pub use time::{Day, Timestamp};

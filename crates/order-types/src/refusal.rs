@@ -22,6 +22,7 @@ pub enum Code {
     VersionConflict,
     RequestInProgress,
     OutOfStock,
+    OnHold,
     PriceChanged,
     CouponUnavailable,
     InsufficientPoints,

@@ -109,6 +109,20 @@ checked_string!(
     |text| (text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_alphabetic())).then(|| text.to_uppercase())
 );
 
+checked_string!(
+    /// The shop's name for a way of delivering, such as `express`: 1 to 64 characters.
+    ShippingMethod,
+    "a shipping method has 1 to 64 characters, with no control characters and no space at either end",
+    |text| (is_name(&text, 64) && text.trim() == text).then_some(text)
+);
+
+impl ShippingMethod {
+    /// The method of a shipping row that names none.
+    pub fn standard() -> Self {
+        Self("standard".to_owned())
+    }
+}
+
 impl IdempotencyKey {
     /// Reads the header, whose value may be bare or in double quotes.
     pub fn from_header(value: &str) -> Result<Self, Refusal> {

@@ -1,6 +1,6 @@
-//! SKUs, sales, stock and the shipping table.
+//! SKUs and sales.
 
-use order_types::{Count, Currency, Delta, Label, Money, Seconds, Sku, Text, Timestamp};
+use order_types::{Count, Currency, Grams, Label, LocationCode, Money, Seconds, Sku, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -12,7 +12,11 @@ pub struct Listing {
     /// What a unit costs now.
     pub price: Money,
     pub currency: Currency,
+    /// Whether it can be ordered.
     pub in_stock: bool,
+    /// True if an order would have to wait for stock.
+    pub on_backorder: bool,
+    pub requires_shipping: bool,
     /// The usual price, while a sale lowers it.
     pub list_price: Option<Money>,
     pub sale_ends_at: Option<Timestamp>,
@@ -28,6 +32,10 @@ pub struct NewSku {
     pub pay_within_seconds: Option<Seconds>,
     pub limit_per_member: Option<Count>,
     pub on_sale: Option<bool>,
+    pub grams: Option<Grams>,
+    pub requires_shipping: Option<bool>,
+    pub tracked: Option<bool>,
+    pub backorder_limit: Option<Count>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -42,6 +50,14 @@ pub struct SkuTerms {
     pub limit_per_member: Option<Count>,
     /// False takes the SKU off sale. Left out, it stays as it is, and a new SKU is on sale.
     pub on_sale: Option<bool>,
+    /// The weight of one unit; 0 for a new SKU. This and the next three stay as they are when left out.
+    pub grams: Option<Grams>,
+    /// False for goods such as downloads, which count as sent once they are paid.
+    pub requires_shipping: Option<bool>,
+    /// False sells any number, and counts no stock.
+    pub tracked: Option<bool>,
+    /// How many units may wait for stock, over all orders.
+    pub backorder_limit: Option<Count>,
 }
 
 /// A term that is left out stays as it is.
@@ -59,6 +75,14 @@ pub struct SkuChanges {
     pub reward_points: Option<Count>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_sale: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grams: Option<Grams>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requires_shipping: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tracked: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backorder_limit: Option<Count>,
     /// Null removes it.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Seconds>)]
@@ -84,6 +108,11 @@ pub struct SkuView {
     pub reward_points: i64,
     pub pay_within_seconds: Option<i64>,
     pub limit_per_member: Option<i64>,
+    pub grams: i64,
+    pub requires_shipping: bool,
+    pub tracked: bool,
+    pub backorder_limit: i64,
+    /// This count and the next four are sums over the locations.
     pub available: i64,
     pub reserved: i64,
     pub sold: i64,
@@ -91,9 +120,30 @@ pub struct SkuView {
     pub unshipped: i64,
     /// Units that orders hold and the last stocktake did not find. The next units to become available cover them.
     pub shortfall: i64,
+    /// Units that orders are waiting for. They are in none of the other counts.
+    pub backordered: i64,
+    /// The main location, and each other one that has had stock of it.
+    pub locations: Vec<ShelfView>,
     pub sale: Option<SaleView>,
     /// Rises when the terms are saved, but not with stock or sales.
     pub version: i64,
+}
+
+/// A SKU's counts at one location.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Shelf)]
+pub struct ShelfView {
+    pub location: LocationCode,
+    pub available: i64,
+    pub reserved: i64,
+    pub unshipped: i64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[schema(required = false)]
+    pub shortfall: i64,
+}
+
+fn is_zero(count: &i64) -> bool {
+    *count == 0
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -123,43 +173,6 @@ pub struct SaleView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Adjustment {
-    pub delta: Delta,
-    pub reason: Option<Text>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[cfg_attr(feature = "sql", derive(sqlx::FromRow))]
-#[schema(as = StockEntry)]
-pub struct AdjustmentView {
-    pub id: String,
-    pub delta: i64,
-    pub reason: Option<String>,
-    pub actor: String,
-    pub created_at: Timestamp,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ShelfCount {
-    /// Every unit on the shelf, those that wait for payment or shipping included.
-    pub counted: Count,
-    /// `available + reserved + unshipped - shortfall` when the count began. With it, shipping may go on meanwhile.
-    pub expected: Option<Count>,
-    pub reason: Option<Text>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct Stocktake {
-    pub sku: SkuView,
-    /// The change to `available`.
-    pub delta: i64,
-    /// Units that orders are waiting for and the shelf does not have.
-    pub shortfall: i64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Imported {
     pub created: i64,
     pub updated: i64,
@@ -186,34 +199,4 @@ pub enum WarningCode {
     SimilarSku,
     /// The column names a term of a SKU that the import does not set.
     ColumnIgnored,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ShippingRow {
-    /// An ISO 3166-1 code or a name. Left out for every other country.
-    pub country: Option<String>,
-    /// An ISO 3166-2 code or a name, which may be the shop's own. Left out for the rest of the country.
-    pub region: Option<String>,
-    /// False refuses the destination.
-    pub deliverable: Option<bool>,
-    pub fee: Option<Money>,
-    /// The cost of the goods, after discounts, from which shipping is free.
-    pub free_from: Option<Money>,
-}
-
-/// With no rows, shipping is free everywhere. With any, a destination that matches none is refused.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ShippingTable {
-    pub rates: Vec<ShippingRow>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct SavedShippingTable {
-    pub rates: Vec<ShippingRow>,
-    /// Names that are no region of their country. Such a row matches only that name, so check these for slips.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
-    pub unknown_regions: Vec<String>,
 }

@@ -6,6 +6,7 @@
 //! - Requests hold validated text. Answers hold free text as `String`, because what was stored under older rules must
 //!   still be readable.
 
+pub mod cancellations;
 pub mod catalogue;
 #[cfg(feature = "client")]
 pub mod client;
@@ -22,5 +23,7 @@ pub mod refunds;
 pub mod reports;
 pub mod returns;
 pub mod shipments;
+pub mod shipping;
 pub mod shop;
+pub mod stock;
 pub mod webhooks;

@@ -2,13 +2,13 @@
 
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_types::{
-    Address, Count, CouponCode, Currency, Cursor, Label, Limit, MemberId, Money, OrderSn, Shipment, Sku, Text,
-    Timestamp, Units,
+    Address, Count, CouponCode, Currency, Cursor, Label, Limit, LineId, LocationCode, MemberId, Money, OrderSn,
+    Shipment, ShippingMethod, Sku, Text, Timestamp, Units,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::shipments::ShipmentView;
+use crate::shipments::{ParcelView, ShipmentView};
 
 // Its serialised form is the fingerprint of stored keys, so a new field must be skipped when it is absent.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -17,7 +17,7 @@ pub struct OrderRequest {
     /// Lines of one SKU are merged.
     #[schema(min_items = 1, max_items = 200)]
     pub lines: Vec<Units>,
-    /// Required for an order. A quote without it has no shipping fee.
+    /// Required for an order that is delivered. A quote without it has no shipping fee.
     pub address: Option<Address>,
     pub coupon: Option<CouponCode>,
     /// The most points to spend. Only as many as the order needs are taken.
@@ -26,6 +26,9 @@ pub struct OrderRequest {
     pub expected_payable: Option<Money>,
     #[schema(value_type = Option<Text>)]
     pub note: Option<String>,
+    /// The cheapest that delivers if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shipping_method: Option<ShippingMethod>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -37,8 +40,16 @@ pub struct OrderView {
     pub status_code: u8,
     pub version: i64,
     pub currency: Currency,
-    /// Null once the member has been erased.
+    /// Null if the order needed none, and once the member has been erased.
     pub address: Option<Address>,
+    /// Null if nothing is to be shipped.
+    pub shipping_method: Option<ShippingMethod>,
+    /// Where the buyer collects the goods.
+    pub pickup_at: Option<LocationCode>,
+    /// The order whose exchange this one sends.
+    pub replaces: Option<OrderSn>,
+    /// Why units are kept from leaving: `buyer_request` or `short_pick`, while such a cancellation is open.
+    pub holds: Vec<String>,
     #[schema(value_type = Option<Text>)]
     pub note: Option<String>,
     pub allowed_events: Vec<OrderEvent>,
@@ -49,8 +60,11 @@ pub struct OrderView {
     pub pay_by: Timestamp,
     pub paid_at: Option<Timestamp>,
     pub payment_channel: Option<String>,
+    /// That of the latest parcel.
     #[schema(value_type = Option<Shipment>)]
     pub shipment: Option<ShipmentView>,
+    /// Oldest first, without voided ones.
+    pub shipments: Vec<ParcelView>,
     /// When a shipped order completes by itself.
     pub auto_confirm_at: Option<Timestamp>,
     pub completed_at: Option<Timestamp>,
@@ -74,11 +88,21 @@ impl OrderView {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Line)]
 pub struct LineView {
+    pub id: LineId,
     pub sku: Sku,
     pub name: String,
     pub quantity: i64,
     /// Units refunded before shipping are not to be shipped.
     pub refunded_quantity: i64,
+    /// A line that needs no shipping counts as shipped once it is paid.
+    pub shipped_quantity: i64,
+    /// Units that have yet to leave.
+    pub unshipped_quantity: i64,
+    /// The part of `unshipped_quantity` that waits for stock.
+    pub backordered_quantity: i64,
+    /// Sent units that are not refunded, exchanged or in an open return.
+    pub returnable_quantity: i64,
+    pub requires_shipping: bool,
     pub unit_price: Money,
     /// The line's share of coupon and points.
     pub discount: Money,
@@ -104,8 +128,22 @@ pub struct QuoteView {
     pub lines: Vec<LineView>,
     pub amounts: AmountsView,
     pub points_spent: i64,
-    /// False for a quote without an address, whose amounts leave shipping out.
+    /// False for a quote whose amounts leave shipping out, for want of an address.
     pub includes_shipping: bool,
+    /// The one that `amounts.shipping` is for.
+    pub shipping_method: Option<ShippingMethod>,
+    /// Those that apply, cheapest first.
+    pub shipping_methods: Vec<MethodView>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = ShippingOffer)]
+pub struct MethodView {
+    pub method: ShippingMethod,
+    pub fee: Money,
+    /// Where the buyer collects the goods, if the method is a pickup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pickup_at: Option<LocationCode>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -124,8 +162,7 @@ pub struct History {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct HistoryEntry {
     pub version: i64,
-    /// `place`, an event of the order table, or an edit: `change_address`, `change_shipment`, `refund_lines`
-    /// or `refund_amount`.
+    /// `place`, an event of the order table, or an edit that keeps the status, such as `change_address`.
     pub event: String,
     pub from: Option<OrderStatus>,
     pub to: OrderStatus,

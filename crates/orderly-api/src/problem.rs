@@ -27,8 +27,10 @@ pub fn status_of(code: Code) -> StatusCode {
         Forbidden => StatusCode::FORBIDDEN,
         NotFound => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-        IllegalTransition | VersionConflict | RequestInProgress | OutOfStock | PriceChanged | CouponUnavailable
-        | InsufficientPoints | PurchaseLimit | RefundExceedsPaid | AlreadyExists => StatusCode::CONFLICT,
+        IllegalTransition | VersionConflict | RequestInProgress | OutOfStock | OnHold | PriceChanged
+        | CouponUnavailable | InsufficientPoints | PurchaseLimit | RefundExceedsPaid | AlreadyExists => {
+            StatusCode::CONFLICT
+        }
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         IdempotencyKeyReused | UnknownSku | Undeliverable => StatusCode::UNPROCESSABLE_ENTITY,
         RateLimited => StatusCode::TOO_MANY_REQUESTS,

@@ -1,6 +1,6 @@
 //! Coupons and points.
 
-use order_types::{Count, CouponCode, Money, OrderSn, Percent, Sku, Timestamp};
+use order_types::{Count, CouponCode, Delta, Money, OrderSn, Percent, Sku, Text, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -66,4 +66,11 @@ pub struct PointEntry {
     pub reason: Option<String>,
     pub actor: Option<String>,
     pub created_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PointAdjustment {
+    pub delta: Delta,
+    pub reason: Option<Text>,
 }

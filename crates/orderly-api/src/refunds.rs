@@ -2,7 +2,8 @@
 
 use order_fsm::refund::RefundStatus;
 use order_types::{
-    Count, Currency, Cursor, Label, Limit, Money, OrderSn, PaymentId, RefundId, RefundReason, Timestamp, Units,
+    Count, Currency, Cursor, Label, Limit, LineRequest, Money, OrderSn, PaymentId, RefundId, RefundReason, Text,
+    Timestamp, Units,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -12,13 +13,25 @@ use utoipa::{IntoParams, ToSchema};
 #[serde(deny_unknown_fields)]
 pub struct RefundRequest {
     pub amount: Option<Money>,
-    pub lines: Option<Vec<Units>>,
+    pub lines: Option<Vec<LineRequest>>,
     /// Whether the units go back on sale.
     pub restock: Option<bool>,
     /// The order's. Every refund makes a new one, so two people cannot make the same refund.
     // Skipped when absent, so that it leaves the fingerprints of stored keys as they are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_version: Option<Count>,
+    /// For staff only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Text>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RefundCloseRequest {
+    /// Refuses with `version_conflict` unless this is the present version.
+    pub expected_version: Option<Count>,
+    /// For staff only.
+    pub note: Option<Text>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -35,8 +48,9 @@ pub struct RefundView {
     pub reason: RefundReason,
     pub lines: Vec<Units>,
     pub restock: bool,
-    /// Why it failed or is held up. Shown to staff only, as are the next three.
+    /// Why it failed or is held up. Shown to staff only, as are the next four.
     pub failure: Option<String>,
+    pub note: Option<String>,
     pub provider_id: Option<String>,
     pub offline_reference: Option<String>,
     pub actor: Option<String>,

@@ -41,6 +41,8 @@ pub struct Attention {
     pub failed_refunds: i64,
     pub overpaid_refunds: i64,
     pub open_returns: i64,
+    /// Buyers' requests and short picks that wait for a decision.
+    pub open_cancellations: i64,
     pub parked_messages: i64,
     pub late_shipments: i64,
     pub failed_deliveries: i64,

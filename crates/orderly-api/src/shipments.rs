@@ -1,8 +1,11 @@
 //! Picking and shipping orders.
 
-use order_types::{Address, Code, Count, Label, OrderSn, Seconds, Shipment, Sku, Text, Timestamp};
+use order_types::{
+    Address, Code, Count, Label, LineId, LineRequest, LocationCode, OrderSn, Seconds, Shipment, ShipmentId,
+    ShippingMethod, Sku, Text, Timestamp,
+};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -12,6 +15,55 @@ pub struct ShipRequest {
     /// Refuses with `version_conflict` if the order has changed since the label was printed.
     pub expected_version: Option<Count>,
     pub auto_confirm_after_seconds: Option<Seconds>,
+    /// Left out, the units leave from wherever they are set aside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<LocationCode>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ParcelRequest {
+    /// Left out for all that is left.
+    pub lines: Option<Vec<LineRequest>>,
+    /// Only a pickup can do without this and the tracking number.
+    pub carrier: Option<Label>,
+    pub tracking_number: Option<Label>,
+    /// Left out, the units leave from wherever they are set aside.
+    pub location: Option<LocationCode>,
+    pub expected_version: Option<Count>,
+    pub auto_confirm_after_seconds: Option<Seconds>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Parcel)]
+pub struct ParcelView {
+    pub id: ShipmentId,
+    pub lines: Vec<UnitsView>,
+    /// Null, as is the tracking number, for goods that were collected and once the member has been erased.
+    pub carrier: Option<String>,
+    pub tracking_number: Option<String>,
+    /// Null if it was put together from several.
+    pub location: Option<LocationCode>,
+    pub shipped_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub voided_at: Option<Timestamp>,
+}
+
+/// Some units of one line.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = LineUnits)]
+pub struct UnitsView {
+    pub line_id: LineId,
+    pub sku: Sku,
+    pub quantity: i64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct AtLocation {
+    /// Left out for all.
+    pub location: Option<LocationCode>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -44,8 +96,21 @@ pub struct Pick {
     pub address: Option<Address>,
     #[schema(value_type = Option<Text>)]
     pub note: Option<String>,
-    /// Without the units that have been refunded.
+    pub shipping_method: Option<ShippingMethod>,
+    /// Where the buyer collects the goods.
+    pub pickup_at: Option<LocationCode>,
+    /// What can be packed now, without the units that wait for stock or are held for a cancellation.
     pub lines: Vec<PickLine>,
+    /// The same units, by where they lie.
+    pub locations: Vec<LocationPick>,
+    /// Whether these are all the units that the order has left to send.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct LocationPick {
+    pub location: LocationCode,
+    pub lines: Vec<UnitsView>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -57,8 +122,12 @@ pub struct PickLine {
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Shipped {
+    /// Parcels that were sent.
     pub shipped: usize,
+    /// Rows that were refused.
     pub refused: usize,
+    /// Rows of a pick file with no carrier and no tracking number, which are not among the items.
+    pub skipped: usize,
     pub items: Vec<ShippedRow>,
 }
 
@@ -67,7 +136,7 @@ pub struct ShippedRow {
     pub row: usize,
     pub sn: OrderSn,
     pub shipment: Shipment,
-    /// False if the row was refused, or the order was already shipped just so.
+    /// False if the row was refused, or its parcel was sent before.
     pub changed: bool,
     /// Set if the row was refused.
     pub code: Option<Code>,

@@ -1,17 +1,24 @@
-//! SKUs, sales, stock and the shipping table.
+//! SKUs, sales and the shipping table.
 
-use order_types::{Count, Keyed, Label, Money, Page, Paging, Seconds, Sku};
-use orderly_api::catalogue::{
-    Adjustment, AdjustmentView, ImportWarning, Imported, SaleTerms, SaleView, ShelfCount, ShippingRow, ShippingTable,
-    SkuTerms, SkuView, Stocktake,
-};
+use order_types::{Count, Grams, Label, Money, Page, Paging, Seconds, Sku};
+use orderly_api::catalogue::{ImportWarning, Imported, SaleTerms, SaleView, ShelfView, SkuTerms, SkuView};
+use orderly_api::shipping::{ShippingRow, ShippingTable};
 
 pub type SkuPage = Page<SkuView>;
-pub type AdjustmentPage = Page<AdjustmentView>;
 
 pair!(SkuPage { items, next_cursor });
-pair!(AdjustmentPage { items, next_cursor });
-pair!(SkuTerms { name, price, reward_points, pay_within_seconds, limit_per_member, on_sale });
+pair!(SkuTerms {
+    name,
+    price,
+    reward_points,
+    pay_within_seconds,
+    limit_per_member,
+    on_sale,
+    grams,
+    requires_shipping,
+    tracked,
+    backorder_limit
+});
 pair!(SaleTerms { price, starts_at, ends_at, quantity, limit_per_member });
 pair!(SaleView { price, starts_at, ends_at, quantity, limit_per_member, taken, running });
 pair!(SkuView {
@@ -28,15 +35,18 @@ pair!(SkuView {
     unshipped,
     shortfall,
     sale,
-    version
+    version,
+    grams,
+    requires_shipping,
+    tracked,
+    backorder_limit,
+    backordered,
+    locations
 });
-pair!(Adjustment { delta, reason });
-pair!(ShelfCount { counted, expected, reason });
-pair!(Stocktake { sku, delta, shortfall });
+pair!(ShelfView { location, available, reserved, unshipped, shortfall });
 pair!(Imported { created, updated, items, warnings });
 pair!(ImportWarning { row, column, code, detail });
-pair!(AdjustmentView { id, delta, reason, actor, created_at });
-pair!(ShippingRow { country, region, deliverable, fee, free_from });
+pair!(ShippingRow { country, region, deliverable, fee, free_from, method, max_grams, pickup_at, currency });
 pair!(ShippingTable { rates });
 
 messages! {
@@ -53,14 +63,15 @@ messages! {
         on_sale: Option<bool>,
         pay_within: Option<NewPaymentWindow>,
         limit_per_member: Option<NewLimit>,
+        grams: Option<Grams>,
+        requires_shipping: Option<bool>,
+        tracked: Option<bool>,
+        backorder_limit: Option<Count>,
     }
     struct NewPaymentWindow { seconds: Option<Seconds> }
     struct NewLimit { units: Option<Count> }
     struct PutSale { sku: Sku, terms: Option<SaleTerms> }
     struct SkuFilter { paging: Paging, on_sale_only: bool }
-    struct AdjustStock { keyed: Keyed, sku: Sku, adjustment: Adjustment }
-    struct TakeStock { keyed: Keyed, sku: Sku, count: ShelfCount }
     struct ImportRow { row: i64, sku: Sku, name: Label, price: Money, stock: Option<Count> }
     struct ImportSkus { rows: Vec<ImportRow>, dry_run: bool }
-    struct LedgerFilter { sku: Sku, paging: Paging }
 }

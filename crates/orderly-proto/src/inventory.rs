@@ -1,15 +1,20 @@
 //! The inventory service, and the messages about reservations.
 
-use order_domain::{LineTarget, StockTarget};
+use order_domain::{LineStock, LineTarget, StockTarget};
 use order_places::Destination;
-use order_pricing::Quote;
-use order_types::{CouponCode, IdempotencyKey, MemberId, Money, OrderSn, Paging, Result, Timestamp, Units, short_hash};
-use orderly_api::catalogue::{Imported, ShippingTable, SkuView, Stocktake};
+use order_pricing::{Purpose, Quote};
+use order_types::{
+    CouponCode, IdempotencyKey, MemberId, Money, OrderSn, Paging, Result, ShippingMethod, Timestamp, Units, short_hash,
+};
+use orderly_api::catalogue::{Imported, SkuView};
 use orderly_api::promotions::{Balance, CouponTerms, CouponView};
+use orderly_api::shipping::ShippingTable;
+use orderly_api::stock::{LocationView, Locations, StockImported, Stocktake};
 
 use crate::catalogue::*;
 use crate::common::{ActionPage, Empty, Failure, Findings, value_or_failure};
 use crate::promotions::*;
+use crate::stock::*;
 
 service! {
     trait Inventory, client InventoryClient, in inventory_client inventory_server::InventoryServer;
@@ -18,6 +23,8 @@ service! {
     fn list_unchecked_batches(Empty) -> PlacementBatches, 5;
     fn delete_batches(BatchIds) -> Empty, 5;
     fn apply_targets(Targets) -> Outcomes, 10;
+    fn request_moves(RequestMoves) -> OpenGrants, 10;
+    fn lease_due_grants(Empty) -> DueGrants, 5;
     fn price_carts(Carts) -> Prices, 5;
     fn price_shipping(ShippingQuery) -> ShippingFee, 5;
     fn list_reservations(ReservationFilter) -> Reservations, 30;
@@ -29,8 +36,13 @@ service! {
     fn put_sale(PutSale) -> SkuView, 10;
     fn get_skus(SkuCodes) -> SkuList, 5;
     fn list_skus(SkuFilter) -> SkuPage, 5;
-    fn adjust_stock(AdjustStock) -> SkuView, 10;
-    fn take_stock(TakeStock) -> Stocktake, 10;
+    // New stock may fill many backorders.
+    fn adjust_stock(AdjustStock) -> SkuView, 60;
+    fn take_stock(TakeStock) -> Stocktake, 60;
+    fn transfer_stock(TransferStock) -> SkuView, 60;
+    fn import_stock(ImportStock) -> StockImported, 300;
+    fn put_location(PutLocation) -> LocationView, 10;
+    fn list_locations(Empty) -> Locations, 5;
     fn import_skus(ImportSkus) -> Imported, 300;
     fn list_adjustments(LedgerFilter) -> AdjustmentPage, 5;
     fn put_shipping(ShippingTable) -> ShippingTable, 10;
@@ -48,8 +60,9 @@ service! {
 }
 
 pair!(Destination { country, region });
-pair!(LineTarget { line_id, reserved, sold, unshipped, kept });
-pair!(StockTarget { order_sn, member_id, version, status, earns_reward, lines });
+pair!(LineStock { on_shelf, waiting, gone, not_found });
+pair!(LineTarget { line_id, kept, units });
+pair!(StockTarget { order_sn, member_id, version, status, is_paid, earns_reward, grants_taken, lines });
 
 messages! {
     struct Cart {
@@ -59,6 +72,8 @@ messages! {
         coupon: Option<CouponCode>,
         points: i64,
         expected_payable: Option<Money>,
+        shipping_method: Option<ShippingMethod>,
+        purpose: Purpose,
     }
 
     struct Carts { items: Vec<Cart> }
@@ -80,7 +95,7 @@ messages! {
     struct Outcome { failure: Option<Failure> }
     struct Outcomes { items: Vec<Outcome> }
 
-    struct ShippingQuery { destination: Destination, goods: Money }
+    struct ShippingQuery { destination: Destination, goods: Money, grams: i64, method: ShippingMethod }
     struct ShippingFee { fee: Money }
 
     struct ReservationFilter { from: String, limit: i64 }
@@ -90,6 +105,7 @@ messages! {
         quote: Quote,
         coupon: Option<CouponCode>,
         reserved_at: Option<Timestamp>,
+        granted_at: Option<Timestamp>,
     }
 
     struct Reservations { items: Vec<ReservationView> }
@@ -98,9 +114,11 @@ messages! {
 impl Cart {
     /// It covers nothing of the address that could identify a person.
     pub fn hash(&self) -> Vec<u8> {
-        let Self { member_id: _, lines, destination, coupon, points, expected_payable } = self;
+        let Self { member_id: _, lines, destination, coupon, points, expected_payable, shipping_method, purpose } =
+            self;
         let destination = destination.as_ref().map(|to| (&to.country, &to.region));
-        let cart = serde_json::to_string(&(lines, destination, coupon, points, expected_payable));
+        let cart =
+            serde_json::to_string(&(lines, destination, coupon, points, expected_payable, shipping_method, purpose));
         short_hash(&[&cart.expect("a cart is plain data")])
     }
 

@@ -13,6 +13,7 @@ pub mod common;
 pub mod inventory;
 pub mod payment;
 pub mod promotions;
+pub mod stock;
 pub mod transport;
 
 /// The generated code.

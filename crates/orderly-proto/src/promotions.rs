@@ -1,8 +1,7 @@
 //! Coupons and points.
 
 use order_types::{CouponCode, Keyed, MemberId, Page, Paging};
-use orderly_api::catalogue::Adjustment;
-use orderly_api::promotions::{Balance, CouponTerms, CouponView, PointEntry};
+use orderly_api::promotions::{Balance, CouponTerms, CouponView, PointAdjustment, PointEntry};
 
 pub type CouponPage = Page<CouponView>;
 pub type PointPage = Page<PointEntry>;
@@ -36,6 +35,7 @@ pair!(CouponView {
     used,
     created_at
 });
+pair!(PointAdjustment { delta, reason });
 pair!(Balance { balance, owed });
 pair!(PointEntry { id, kind, delta, owed, waived, order_sn, reason, actor, created_at });
 
@@ -43,6 +43,6 @@ messages! {
     struct CouponRef { code: CouponCode }
     struct SwitchCoupon { code: CouponCode, enabled: bool }
     struct MemberRef { member_id: MemberId }
-    struct AdjustPoints { keyed: Keyed, member_id: MemberId, adjustment: Adjustment }
+    struct AdjustPoints { keyed: Keyed, member_id: MemberId, adjustment: PointAdjustment }
     struct PointFilter { member_id: MemberId, paging: Paging }
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use order_domain::LineId;
 use order_fsm::payment::PaymentStatus;
 use order_fsm::reservation::ReservationStatus;
-use order_pricing::Quote;
+use order_pricing::{Purpose, Quote};
 use order_types::{
-    Bounded, CheckoutKind, Code, Country, CouponCode, Currency, Cursor, Day, Facts, IdempotencyKey, Label, MemberId,
-    Money, OrderSn, PaymentId, RefundId, Refusal, Sku, Text, Timestamp,
+    Bounded, CheckoutKind, Code, Country, CouponCode, Currency, Cursor, Day, Facts, IdempotencyKey, Label,
+    LocationCode, MemberId, Money, OrderSn, PaymentId, RefundId, Refusal, ShippingMethod, Sku, Text, Timestamp,
+    UnitsByLocation,
 };
 
 /// A type that travels as `P`.
@@ -43,11 +44,12 @@ convert!(LineId as i64: |id| id.0, |id| Ok(LineId(id)));
 convert!(Money as i64: |money| money.minor_units(), Money::try_from);
 convert!(Timestamp as i64: |time| time.millis(), Timestamp::from_millis);
 convert!(
-    OrderSn, PaymentId, RefundId, MemberId, Sku, CouponCode, IdempotencyKey, Text, Label, Country, Currency, Cursor
+    OrderSn, PaymentId, RefundId, MemberId, Sku, CouponCode, IdempotencyKey, Text, Label, Country, Currency, Cursor,
+    LocationCode, ShippingMethod
     as String: |text| text.clone().into(), Self::try_from
 );
 convert!(
-    Code, PaymentStatus, ReservationStatus, CheckoutKind,
+    Code, PaymentStatus, ReservationStatus, CheckoutKind, Purpose,
     orderly_api::payments::DifferenceKind, orderly_api::catalogue::WarningCode
     as String: |name| serde_plain::to_string(name).expect("a unit variant is a plain string"),
     |name: String| serde_plain::from_str(&name).map_err(|error| Refusal::invalid(error.to_string()))
@@ -57,6 +59,16 @@ convert!(
     Facts, Quote as String: |value| serde_json::to_string(value).expect("it is plain data"),
     |json: String| serde_json::from_str(&json).map_err(|error| Refusal::invalid(error.to_string()))
 );
+
+impl Wire<BTreeMap<String, i64>> for UnitsByLocation {
+    fn to_wire(&self) -> BTreeMap<String, i64> {
+        self.iter().map(|(location, units)| (location.to_string(), units)).collect()
+    }
+
+    fn from_wire(wire: BTreeMap<String, i64>) -> Result<Self, Refusal> {
+        wire.into_iter().map(|(location, units)| Ok((location.try_into()?, units))).collect()
+    }
+}
 
 impl<const MIN: i64, const MAX: i64> Wire<i64> for Bounded<MIN, MAX> {
     fn to_wire(&self) -> i64 {

@@ -1,12 +1,13 @@
 //! Ready-made requests for the typed client. Their arguments are written by us, so an invalid one panics.
 
 use order_types::{Address, Code, Currency, IdempotencyKey, Limit, Money, Paging, PaymentId, Sku, Units};
-use orderly_api::catalogue::{Adjustment, SkuTerms};
+use orderly_api::catalogue::SkuTerms;
 use orderly_api::client::{Client, ClientError};
 use orderly_api::orders::OrderRequest;
 use orderly_api::payments::{PaymentRequest, PaymentView};
-use orderly_api::promotions::CouponTerms;
+use orderly_api::promotions::{CouponTerms, PointAdjustment};
 use orderly_api::shipments::ShipRequest;
+use orderly_api::stock::Adjustment;
 use serde::Serialize;
 
 use crate::{Secrets, random_hex};
@@ -44,6 +45,7 @@ pub fn order(lines: &[(&str, i64)]) -> OrderRequest {
         points: None,
         expected_payable: None,
         note: None,
+        shipping_method: None,
     }
 }
 
@@ -57,6 +59,7 @@ pub fn shipment(tracking_number: &str) -> ShipRequest {
         tracking_number: tracking_number.parse().expect("a valid tracking number"),
         expected_version: None,
         auto_confirm_after_seconds: None,
+        location: None,
     }
 }
 
@@ -68,6 +71,10 @@ pub fn sku_terms(name: &str, price: i64) -> SkuTerms {
         pay_within_seconds: None,
         limit_per_member: None,
         on_sale: None,
+        grams: None,
+        requires_shipping: None,
+        tracked: None,
+        backorder_limit: None,
     }
 }
 
@@ -86,9 +93,12 @@ pub fn percent_coupon(code: &str, percent_off: i64) -> CouponTerms {
     }
 }
 
-/// Of stock or of points.
 pub fn adjustment(delta: i64) -> Adjustment {
-    Adjustment { delta: delta.try_into().expect("a valid change"), reason: None }
+    Adjustment { delta: delta.try_into().expect("a valid change"), reason: None, location: None }
+}
+
+pub fn point_adjustment(delta: i64) -> PointAdjustment {
+    PointAdjustment { delta: delta.try_into().expect("a valid change"), reason: None }
 }
 
 /// Creates a SKU, or replaces its terms, and adds stock to it.

@@ -14,8 +14,8 @@ use crate::history::{self, HistoryRow};
 use crate::orders;
 
 const ORDERS_A_PAGE: u64 = 512;
-const TABLES_ABOUT_ORDERS: [&str; 7] =
-    ["order_lines", "order_history", "parcels", "payments", "receipts", "refunds", "returns"];
+const TABLES_ABOUT_ORDERS: [&str; 8] =
+    ["order_lines", "order_history", "parcels", "payments", "receipts", "refunds", "returns", "cancellations"];
 
 pub struct AuditPage {
     pub from: String,

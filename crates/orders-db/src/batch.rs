@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use order_domain::{Command, Decision, Order, decide};
+use order_domain::{Command, Decision, FollowUp, Order, decide};
 use order_fsm::Event;
 use order_fsm::order::OrderStatus;
 use order_store::{Conn, Error, Locking, Result, SqlBuilder, Statement, Tx, cas};
@@ -20,6 +20,7 @@ pub struct OrderBatch {
     /// A round has at most one step for each order, so each of its statements names an order once.
     rounds: Vec<Vec<Step>>,
     steps_so_far: HashMap<OrderSn, usize>,
+    follow_ups: Vec<(FollowUp, Actor)>,
     now: Timestamp,
 }
 
@@ -32,7 +33,14 @@ impl OrderBatch {
 
     /// For orders that the transaction has just stored.
     pub(crate) fn of(orders: Orders, now: Timestamp) -> Self {
-        Self { orders, skipped: HashMap::new(), rounds: Vec::new(), steps_so_far: HashMap::new(), now }
+        Self {
+            orders,
+            skipped: HashMap::new(),
+            rounds: Vec::new(),
+            steps_so_far: HashMap::new(),
+            follow_ups: Vec::new(),
+            now,
+        }
     }
 
     /// Another buyer's order is indistinguishable from none, also while it is locked.
@@ -52,6 +60,9 @@ impl OrderBatch {
             cas::transitions::<OrderStatus>(event.name(), label).increment(1);
         }
         let decision = outcome?;
+        if let Some(follow_up) = &decision.follow_up {
+            self.follow_ups.push((follow_up.clone(), Actor { principal: Principal::System, ..actor.clone() }));
+        }
         let before = self.orders.insert(sn.clone(), decision.order.clone()).expect("the order was just read");
         let steps_so_far = self.steps_so_far.entry(sn.clone()).or_default();
         if *steps_so_far == self.rounds.len() {
@@ -64,11 +75,24 @@ impl OrderBatch {
     }
 
     /// Returns the orders as they now stand.
-    pub async fn save(self, tx: &mut Tx) -> Result<Orders> {
+    pub async fn save(mut self, tx: &mut Tx) -> Result<Orders> {
+        self.decide_follow_ups(tx).await?;
         for round in &self.rounds {
             writes::store(tx, round).await?;
         }
         Ok(self.orders)
+    }
+
+    /// A follow-up belongs to a decision that has been made, so it waits for its order and must not be refused.
+    async fn decide_follow_ups(&mut self, tx: &mut Tx) -> Result<()> {
+        while let Some((FollowUp { sn, action }, actor)) = self.follow_ups.pop() {
+            if !self.orders.contains_key(&sn) {
+                self.skipped.remove(&sn);
+                self.orders.extend(orders::load_all(tx, &[&sn], Locking::Wait).await?);
+            }
+            self.decide(&sn, action.into(), &actor).map_err(Error::internal)?;
+        }
+        Ok(())
     }
 }
 

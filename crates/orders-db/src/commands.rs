@@ -15,7 +15,7 @@ pub struct Request {
     pub sn: OrderSn,
     pub command: Command,
     pub actor: Actor,
-    /// For a command that makes a refund or a return.
+    /// For a command that makes something, such as a refund or a parcel.
     pub keyed: Option<Keyed>,
 }
 
@@ -24,10 +24,16 @@ pub struct Applied {
     pub changed: bool,
     /// As the command left it.
     pub order: Order,
-    /// The refund or return that this command made, or the earlier one with its key.
+    /// What this command made, or the earlier one with its key.
     pub new_id: Option<String>,
     pub events: Vec<EventType>,
     pub stock_target: Option<StockTarget>,
+}
+
+impl Applied {
+    pub fn unchanged(order: Order) -> Self {
+        Self { changed: false, order, new_id: None, events: Vec::new(), stock_target: None }
+    }
 }
 
 impl Request {
@@ -66,8 +72,7 @@ fn apply(batch: &mut OrderBatch, keys: &mut Keys, request: &Request) -> Result<A
         && let Some(earlier) = keys.earlier_resource(keyed)?
     {
         let order = batch.order(&request.sn, &request.actor.principal)?.clone();
-        let new_id = Some(earlier.to_owned());
-        return Ok(Applied { changed: false, order, new_id, events: Vec::new(), stock_target: None });
+        return Ok(Applied { new_id: Some(earlier.to_owned()), ..Applied::unchanged(order) });
     }
     let decision = batch.decide(&request.sn, request.command.clone(), &request.actor)?;
     let new_id = request.command.action.new_id();

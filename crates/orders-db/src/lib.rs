@@ -5,6 +5,7 @@
 
 pub mod audit;
 mod batch;
+pub mod cancellations;
 pub mod commands;
 pub mod deadlines;
 pub mod erasure;

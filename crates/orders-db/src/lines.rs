@@ -17,6 +17,7 @@ struct LineRow {
     discounts: Option<Json<Vec<Discount>>>,
     taxes: Option<Json<Vec<LineTax>>>,
     payable: Money,
+    requires_shipping: bool,
 }
 
 impl From<LineRow> for Line {
@@ -30,6 +31,7 @@ impl From<LineRow> for Line {
             discounts: row.discounts.map(|json| json.0).unwrap_or_default(),
             taxes: row.taxes.map(|json| json.0).unwrap_or_default(),
             payable: row.payable,
+            requires_shipping: row.requires_shipping,
         }
     }
 }
@@ -46,6 +48,7 @@ fn columns(order: &Order, line: &Line) -> Row {
         .set("discounts", (!line.discounts.is_empty()).then_some(Json(&line.discounts)))
         .set("taxes", (!line.taxes.is_empty()).then_some(Json(&line.taxes)))
         .set("payable", line.payable)
+        .set("requires_shipping", line.requires_shipping)
 }
 
 pub async fn create(conn: &mut Conn, orders: &[&Order]) -> Result<()> {

@@ -3,7 +3,7 @@
 use order_domain::{LineUnits, Order, Parcel};
 use order_store::{Conn, Json, Result, Row, SqlBuilder, Statement, insert_rows_with};
 use order_types::normalize::code_key;
-use order_types::{Label, OrderSn, Shipment, ShipmentId, Timestamp};
+use order_types::{Label, OrderSn, Shipment, ShipmentId, Timestamp, UnitsByLocation};
 
 use crate::loaded::{Orders, owner_of};
 
@@ -15,6 +15,13 @@ struct ParcelRow {
     carrier: Option<Label>,
     tracking_number: Option<Label>,
     shipped_at: Timestamp,
+    order_version: i64,
+    sources: Option<Json<Vec<UnitsByLocation>>>,
+    voided_at: Option<Timestamp>,
+}
+
+fn all_from_main(lines: &[LineUnits]) -> Vec<UnitsByLocation> {
+    lines.iter().map(|units| UnitsByLocation::at_main(units.quantity.get())).collect()
 }
 
 pub fn shipment_of(carrier: Option<Label>, tracking_number: Option<Label>) -> Option<Shipment> {
@@ -37,11 +44,14 @@ pub fn columns(order: &Order, parcel: &Parcel) -> Row {
         .with(shipment_columns(shipment))
         .set("tracking_key", shipment.map(|shipment| code_key(shipment.tracking_number.as_str())))
         .set("shipped_at", parcel.shipped_at)
+        .set("order_version", parcel.order_version)
+        .set("sources", (parcel.sources != all_from_main(&parcel.lines)).then_some(Json(&parcel.sources)))
+        .set("voided_at", parcel.voided_at)
 }
 
-/// Stores new parcels, and corrects the labels of stored ones.
+/// Stores new parcels, and corrects or voids stored ones.
 pub async fn save(conn: &mut Conn, rows: Vec<Row>) -> Result<()> {
-    let correct = " AS new ON DUPLICATE KEY UPDATE \
+    let correct = " AS new ON DUPLICATE KEY UPDATE voided_at = new.voided_at, \
                    carrier = new.carrier, tracking_number = new.tracking_number, tracking_key = new.tracking_key";
     insert_rows_with(conn, "INSERT INTO parcels", rows, correct).await
 }
@@ -49,10 +59,17 @@ pub async fn save(conn: &mut Conn, rows: Vec<Row>) -> Result<()> {
 pub async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) -> Result<()> {
     let select = SqlBuilder::new("SELECT * FROM parcels FORCE INDEX (PRIMARY) WHERE order_sn IN ").list(sns);
     let mut rows: Vec<ParcelRow> = select.all(conn).await?;
-    rows.sort_by_key(|row| row.shipped_at);
+    rows.sort_by_key(|row| row.order_version);
     for row in rows {
-        let shipment = shipment_of(row.carrier, row.tracking_number);
-        let parcel = Parcel { id: row.id, lines: row.units.0, shipment, shipped_at: row.shipped_at };
+        let parcel = Parcel {
+            id: row.id,
+            order_version: row.order_version,
+            sources: row.sources.map_or_else(|| all_from_main(&row.units), |json| json.0),
+            lines: row.units.0,
+            shipment: shipment_of(row.carrier, row.tracking_number),
+            shipped_at: row.shipped_at,
+            voided_at: row.voided_at,
+        };
         owner_of(orders, &row.order_sn).parcels.push(parcel);
     }
     Ok(())

@@ -17,8 +17,9 @@ use crate::{OrderBatch, events, lines, writes};
 
 pub struct Placing<'a> {
     pub order: Order,
-    pub keyed: &'a Keyed,
-    pub phone_key: &'a str,
+    /// Absent for the replacement in an exchange, which its return makes only once.
+    pub keyed: Option<&'a Keyed>,
+    pub phone_key: Option<&'a str>,
     pub actor: &'a Actor,
 }
 
@@ -82,7 +83,7 @@ pub async fn find_abandoned(conn: &mut Conn, sns: &[&OrderSn], locking: Locking)
 pub async fn create(tx: &mut Tx, new: Vec<Placing<'_>>) -> Result<Orders> {
     let mut rows = Vec::new();
     for Placing { order, keyed, phone_key, .. } in &new {
-        let keys = Row::new().set("key_hash", key_hash(keyed)).set("fingerprint", &keyed.fingerprint);
+        let keys = Row::new().set("key_hash", keyed.map(key_hash)).set("fingerprint", keyed.map(|it| &it.fingerprint));
         rows.push((order.sn.to_string(), row::new_columns(order).with(keys).set("phone_key", phone_key)));
     }
     let wins = cas::create_all(tx, "INSERT INTO orders", rows).await?;

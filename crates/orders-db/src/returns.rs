@@ -1,6 +1,6 @@
 //! The `returns` table.
 
-use order_domain::{LineUnits, Return};
+use order_domain::{Exchange, LineUnits, Received, Return};
 use order_fsm::Status;
 use order_fsm::returns::ReturnStatus;
 use order_store::cas::Snapshot;
@@ -31,6 +31,11 @@ struct ReturnRow {
     refund_id: Option<RefundId>,
     carrier: Option<Label>,
     tracking_number: Option<Label>,
+    exchanges: Option<Json<Vec<Exchange>>>,
+    message: Option<Text>,
+    return_address: Option<Text>,
+    received: Option<Json<Received>>,
+    replacement_sn: Option<OrderSn>,
     created_at: Timestamp,
 }
 
@@ -47,6 +52,11 @@ async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec<Return>> {
         currency: row.currency,
         refund_id: row.refund_id,
         shipment: shipment_of(row.carrier, row.tracking_number),
+        exchanges: row.exchanges.map(|json| json.0).unwrap_or_default(),
+        message: row.message,
+        return_address: row.return_address,
+        received: row.received.map(|json| json.0),
+        replacement_sn: row.replacement_sn,
         created_at: row.created_at,
     };
     Ok(select.all(conn).await?.into_iter().map(convert).collect())
@@ -61,14 +71,21 @@ pub(crate) fn new_columns(new: &Return) -> Row {
         .set("version", new.version)
         .set("units", Json(&new.lines))
         .set("reason", &new.reason)
-        .set("refund_amount", new.refund_amount)
         .set("currency", &new.currency)
         .set("created_at", new.created_at)
+        .with(changeable_columns(new))
 }
 
 pub(crate) fn changeable_columns(changed: &Return) -> Row {
-    let columns = Row::new().set("refund_amount", changed.refund_amount).set("refund_id", &changed.refund_id);
-    columns.with(shipment_columns(changed.shipment.as_ref()))
+    Row::new()
+        .set("refund_amount", changed.refund_amount)
+        .set("refund_id", &changed.refund_id)
+        .set("exchanges", (!changed.exchanges.is_empty()).then_some(Json(&changed.exchanges)))
+        .set("message", &changed.message)
+        .set("return_address", &changed.return_address)
+        .set("received", changed.received.as_ref().map(Json))
+        .set("replacement_sn", &changed.replacement_sn)
+        .with(shipment_columns(changed.shipment.as_ref()))
 }
 
 pub(crate) fn snapshot(read: &Return) -> Snapshot<ReturnStatus> {

@@ -6,7 +6,7 @@ use order_fsm::order::OrderStatus;
 use order_places::phones;
 use order_store::{Conn, Locking, Result, Sort, SqlBuilder, Statement};
 use order_types::normalize::{code_key, plain};
-use order_types::{Cursor, Label, OrderSn, Page, Paging, Refusal, Timestamp};
+use order_types::{Cursor, Label, LocationCode, OrderSn, Page, Paging, Refusal, Timestamp};
 use orderly_api::orders::OrderFilter;
 
 use crate::orders;
@@ -30,11 +30,15 @@ pub async fn search(conn: &mut Conn, filter: &OrderFilter) -> Result<Page<Order>
     load_page(conn, select.after_cursor(paging, sort).limit_to_page(paging, sort), paging).await
 }
 
-/// The paid orders that wait to be shipped, oldest payment first.
-pub async fn to_ship(conn: &mut Conn, paging: &Paging) -> Result<Page<Order>> {
+/// The paid orders with units to pick, at one location or at any, oldest payment first.
+pub async fn to_pick(conn: &mut Conn, location: Option<&LocationCode>, paging: &Paging) -> Result<Page<Order>> {
     let sort = Sort::oldest_first("queued_at", "sn");
     let select = SqlBuilder::new("SELECT sn, queued_at FROM orders FORCE INDEX (by_queue) WHERE status = ");
     let select = select.bind(OrderStatus::PendingShipment.code());
+    let select = match location {
+        Some(location) => select.push(" AND FIND_IN_SET(").bind(location).push(", COALESCE(pick_at, 'main'))"),
+        None => select.push(" AND NOT pick_at <=> ''"),
+    };
     load_page(conn, select.after_cursor(paging, sort).limit_to_page(paging, sort), paging).await
 }
 

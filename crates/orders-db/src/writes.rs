@@ -12,7 +12,7 @@ use order_types::{Actor, OrderSn};
 use crate::orders::row::{self as order_row, ORDERS};
 use crate::receipts::{self, RECEIPTS};
 use crate::refunds::row::{self as refund_row, REFUNDS};
-use crate::{events, history, parcels, payments, returns};
+use crate::{cancellations, events, history, parcels, payments, returns};
 
 pub struct Step {
     pub before: Order,
@@ -26,6 +26,7 @@ pub async fn store(tx: &mut Tx, steps: &[Step]) -> Result<()> {
     store_history(tx, steps).await?;
     store_parcels(tx, steps).await?;
     wins.extend(store_returns(tx, steps).await?);
+    wins.extend(store_cancellations(tx, steps).await?);
     store_receipts(tx, steps).await?;
     wins.extend(store_refunds(tx, steps).await?);
     store_movements(tx, steps).await?;
@@ -123,6 +124,24 @@ async fn store_returns(tx: &mut Tx, steps: &[Step]) -> Result<Vec<Won>> {
         }
     }
     let mut wins = cas::create_all(tx, "INSERT INTO returns", new).await?;
+    wins.extend(cas::apply_all(tx, changes).await?);
+    Ok(wins)
+}
+
+async fn store_cancellations(tx: &mut Tx, steps: &[Step]) -> Result<Vec<Won>> {
+    let mut new = Vec::new();
+    let mut changes = Vec::new();
+    for Step { before, decision, .. } in steps {
+        for (was, now) in changed(&before.cancellations, &decision.order.cancellations) {
+            let Some(was) = was else {
+                new.push((now.id.to_string(), cancellations::new_columns(now)));
+                continue;
+            };
+            let change = Change::towards(cancellations::snapshot(was), now.status)?;
+            changes.push(change.with(cancellations::changeable_columns(now)));
+        }
+    }
+    let mut wins = cas::create_all(tx, "INSERT INTO cancellations", new).await?;
     wins.extend(cas::apply_all(tx, changes).await?);
     Ok(wins)
 }

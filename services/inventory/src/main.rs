@@ -8,6 +8,7 @@ mod reservations;
 mod sales;
 mod service;
 mod stock;
+mod warehouse;
 
 use std::net::SocketAddr;
 use std::process::ExitCode;

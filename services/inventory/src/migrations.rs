@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use futures::FutureExt;
 use order_store::{Backfill, Json, Result, Row, Schema, Statement, Table, Tx, Value, query, update_rows};
+use order_types::UnitsByLocation;
 use order_types::normalize::{code_key, lookalike_key};
 use serde::Deserialize;
 use serde_json::json;
@@ -80,6 +81,7 @@ async fn targets(tx: &mut Tx, after: &str, rows: u64) -> Result<Option<String>> 
     for old in page.iter().filter(|old| old.status != OLD_RESERVED) {
         let columns = Row::new()
             .set("status", i8::from(old.status == OLD_RELEASED))
+            .set("is_paid", old.status != OLD_RELEASED)
             .set("earns_reward", old.status == OLD_COMPLETED)
             .set("held_lines", Json(held_lines(old)));
         updates.push((Value::of(&old.order_sn), columns));
@@ -97,7 +99,9 @@ fn held_lines(old: &OldReservation) -> Vec<serde_json::Value> {
         let kept = if is_released { 0 } else { line.quantity - refunded };
         let unshipped = if old.status == OLD_SOLD { kept } else { 0 };
         if sold > 0 || kept > 0 {
-            lines.push(json!({ "line_id": index, "reserved": 0, "sold": sold, "unshipped": unshipped, "kept": kept }));
+            let on_shelf = UnitsByLocation::at_main(unshipped);
+            let gone = UnitsByLocation::at_main(sold - unshipped);
+            lines.push(json!({ "line_id": index, "kept": kept, "units": { "on_shelf": on_shelf, "gone": gone } }));
         }
     }
     lines

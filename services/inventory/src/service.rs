@@ -3,17 +3,21 @@
 use futures::FutureExt;
 use order_store::{Db, Locking, Result, actions};
 use order_types::{Actor, Money, Paging};
-use orderly_api::catalogue::{Imported, ShippingTable, SkuView, Stocktake};
+use orderly_api::catalogue::{Imported, SkuView};
 use orderly_api::promotions::{Balance, CouponTerms, CouponView};
+use orderly_api::shipping::ShippingTable;
+use orderly_api::stock::{LocationView, Locations, StockImported, Stocktake};
 use orderly_proto::catalogue::*;
 use orderly_proto::common::{ActionPage, Empty, Findings};
 use orderly_proto::inventory::*;
 use orderly_proto::promotions::*;
+use orderly_proto::stock::*;
 
-use crate::catalogue::{import, shipping, skus};
+use crate::catalogue::{import, shipping, skus, terms};
 use crate::promotions::{coupons, points};
-use crate::reservations::{batches, purchases, reserve, store, targets};
-use crate::{audit, sales, stock};
+use crate::reservations::{batches, grants, purchases, reserve, store, targets};
+use crate::stock::locations;
+use crate::{audit, sales, warehouse};
 
 pub struct Service {
     pub db: Db,
@@ -40,6 +44,14 @@ impl Inventory for Service {
         Ok(Outcomes { items: outcomes.into_iter().map(Outcome::from).collect() })
     }
 
+    async fn request_moves(&self, request: RequestMoves, _: Actor) -> Result<OpenGrants> {
+        self.db.transact(|tx| grants::request_moves(tx, &request).boxed()).await
+    }
+
+    async fn lease_due_grants(&self, _: Empty, _: Actor) -> Result<DueGrants> {
+        grants::lease_due(&mut self.db.conn().await?).await
+    }
+
     async fn price_carts(&self, carts: Carts, _: Actor) -> Result<Prices> {
         let quotes =
             self.db.transact_each(&carts.items, |tx, carts| reserve::price(tx, carts, self.point_value).boxed());
@@ -57,6 +69,7 @@ impl Inventory for Service {
             quote: it.quote,
             coupon: it.coupon,
             reserved_at: it.reserved_at,
+            granted_at: it.granted_at,
         });
         Ok(Reservations { items: views.collect() })
     }
@@ -69,14 +82,14 @@ impl Inventory for Service {
         if put.terms.limit_per_member.is_some() && !put.only_if_new {
             purchases::prepare_for_limit(&self.db, &put.sku).await?;
         }
-        self.db.transact(|tx| skus::put(tx, &put, &actor).boxed()).await
+        self.db.transact(|tx| terms::put(tx, &put, &actor).boxed()).await
     }
 
     async fn patch_sku(&self, patch: PatchSku, actor: Actor) -> Result<SkuView> {
         if patch.limit_per_member.as_ref().is_some_and(|limit| limit.units.is_some()) {
             purchases::prepare_for_limit(&self.db, &patch.sku).await?;
         }
-        self.db.transact(|tx| skus::patch(tx, &patch, &actor).boxed()).await
+        self.db.transact(|tx| terms::patch(tx, &patch, &actor).boxed()).await
     }
 
     async fn put_sale(&self, put: PutSale, actor: Actor) -> Result<SkuView> {
@@ -93,11 +106,27 @@ impl Inventory for Service {
     }
 
     async fn adjust_stock(&self, adjust: AdjustStock, actor: Actor) -> Result<SkuView> {
-        self.db.transact(|tx| stock::adjust(tx, &adjust, &actor).boxed()).await
+        self.db.transact(|tx| warehouse::adjust(tx, &adjust, &actor).boxed()).await
     }
 
     async fn take_stock(&self, take: TakeStock, actor: Actor) -> Result<Stocktake> {
-        self.db.transact(|tx| stock::take(tx, &take, &actor).boxed()).await
+        self.db.transact(|tx| warehouse::take(tx, &take, &actor).boxed()).await
+    }
+
+    async fn transfer_stock(&self, transfer: TransferStock, actor: Actor) -> Result<SkuView> {
+        self.db.transact(|tx| warehouse::transfer(tx, &transfer, &actor).boxed()).await
+    }
+
+    async fn import_stock(&self, import: ImportStock, actor: Actor) -> Result<StockImported> {
+        self.db.transact(|tx| warehouse::import::run(tx, &import, &actor).boxed()).await
+    }
+
+    async fn put_location(&self, put: PutLocation, actor: Actor) -> Result<LocationView> {
+        self.db.transact(|tx| locations::put(tx, &put, &actor).boxed()).await
+    }
+
+    async fn list_locations(&self, _: Empty, _: Actor) -> Result<Locations> {
+        locations::list(&mut self.db.conn().await?).await
     }
 
     async fn import_skus(&self, import: ImportSkus, actor: Actor) -> Result<Imported> {
@@ -113,7 +142,7 @@ impl Inventory for Service {
     }
 
     async fn list_adjustments(&self, filter: LedgerFilter, _: Actor) -> Result<AdjustmentPage> {
-        stock::ledger(&mut self.db.conn().await?, &filter).await
+        warehouse::read_ledger(&mut self.db.conn().await?, &filter).await
     }
 
     async fn put_shipping(&self, table: ShippingTable, actor: Actor) -> Result<ShippingTable> {

@@ -12,7 +12,7 @@ use crate::app::App;
 use crate::events::publisher;
 use crate::operations::{gauges, parked};
 use crate::placement::unplaced;
-use crate::stock::safety_pass;
+use crate::stock::{grants, safety_pass};
 use crate::{audit, deadlines, webhooks};
 
 struct Jobs<'a> {
@@ -37,6 +37,7 @@ pub fn start(runtime: &Runtime, app: &App) {
     jobs.every("relay", 0, move |app| publisher::run(app, stop.clone()));
     jobs.every("resettle", 250, safety_pass::follow_log);
     jobs.every("unsettled", 500, safety_pass::retry_failures);
+    jobs.every("grants", 250, grants::deliver);
     jobs.every(webhooks::jobs::FILL_QUEUES, 200, webhooks::jobs::fill_queues);
     let senders = webhooks::jobs::Senders::new(runtime.clone());
     jobs.every("webhooks", 250, move |app| senders.clone().start_due(app));

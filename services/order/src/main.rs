@@ -5,6 +5,7 @@
 mod access;
 mod app;
 mod audit;
+mod cancellations;
 mod catalogue;
 mod csv;
 mod deadlines;
@@ -24,6 +25,7 @@ mod settings;
 mod shipments;
 mod shop;
 mod stock;
+mod warehouse;
 mod webhooks;
 
 use std::process::ExitCode;

@@ -4,8 +4,8 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::{
-    catalogue, events, operations, orders, payments, placement, promotions, refunds, reports, returns, shipments, shop,
-    webhooks,
+    cancellations, catalogue, events, operations, orders, payments, placement, promotions, refunds, reports, returns,
+    shipments, shop, warehouse, webhooks,
 };
 
 pub fn all() -> OpenApiRouter<App> {
@@ -14,9 +14,11 @@ pub fn all() -> OpenApiRouter<App> {
         .merge(orders::admin_routes::router())
         .merge(payments::routes::router())
         .merge(shipments::routes::router())
+        .merge(cancellations::routes::router())
         .merge(refunds::routes::router())
         .merge(returns::routes::router())
         .merge(catalogue::routes::router())
+        .merge(warehouse::routes::router())
         .merge(promotions::routes::router())
         .merge(reports::routes::router())
         .merge(events::routes::router())

@@ -3,9 +3,11 @@
 use order_fsm::order::OrderEvent;
 use order_types::{Refusal, Timestamp};
 
+use super::cancellations;
 use crate::Decision;
 
 pub fn close(decision: &mut Decision, reason: OrderEvent, now: Timestamp) -> Result<(), Refusal> {
+    cancellations::approve_on_closing(decision)?;
     decision.order.close_reason = Some(reason);
     decision.order.due_at = None;
     Ok(decision.fire(reason, now)?)

@@ -1,14 +1,20 @@
 //! The rules. Each takes the decision so far, and either adds to it or refuses.
 
+mod address;
+mod cancellations;
+mod exchanges;
 mod lifecycle;
 mod money_in;
+mod parcels;
+mod picking;
+mod receiving;
 mod refund_attempts;
 mod refund_value;
 mod refunds;
 mod returns;
-mod shipping;
 
 use order_fsm::Status;
+use order_fsm::cancellation::CancellationEvent;
 use order_fsm::order::OrderEvent;
 use order_fsm::returns::{ReturnEvent, ReturnStatus};
 use order_types::{Code, Principal, Refusal, Timestamp};
@@ -26,26 +32,42 @@ pub fn decide(order: &Order, command: Command, principal: &Principal, now: Times
     if is_repeat(order, &command.action)? {
         return Ok(Decision::leave_as_is(order));
     }
-    // A file is often days old. That its order has closed since says more than that it has changed.
-    if matches!(command.action, Action::ShipFromFile(_)) {
-        order.status.on(OrderEvent::Ship)?;
-    }
-    Refusal::check_version("order", order.version, command.expected_version)?;
+    check_version(order, &command)?;
     let mut decision = Decision::leave_as_is(order);
     apply(&mut decision, command.action, principal, now)?;
+    decision.follow_up = exchanges::follow_up(order, &decision.order);
     Ok(decision)
+}
+
+fn check_version(order: &Order, command: &Command) -> Result<(), Refusal> {
+    if matches!(command.action, Action::ShipFromFile(_)) {
+        // A file is often days old. That its order has closed since says more than that it has changed.
+        parcels::check_can_send(order)?;
+        if command.expected_version.is_some_and(|version| parcels::has_only_parcels_since(order, version.get())) {
+            return Ok(());
+        }
+    }
+    Refusal::check_version("order", order.version, command.expected_version)
 }
 
 /// Whether the command has been carried out already. One that only looks like a repeat is refused, or it would be lost.
 fn is_repeat(order: &Order, action: &Action) -> Result<bool, Refusal> {
     let is_at_target = |event| order.status.on(event).is_ok_and(|transition| !transition.changed);
     match action {
-        Action::ShipFromFile(ship) if shipping::has_parcel(order, &ship.shipment) => Ok(true),
+        Action::ShipFromFile(ship) if parcels::is_repeat_from_file(order, ship)? => Ok(true),
         Action::Ship(ship) | Action::ShipFromFile(ship) if is_at_target(OrderEvent::Ship) => {
-            shipping::check_same_parcel(order, &ship.shipment).map(|()| true)
+            parcels::check_same_parcel(order, ship).map(|()| true)
         }
-        Action::ReceiveReturn { id, restock } if returns::find(order, id)?.status == ReturnStatus::Received => {
-            returns::check_same_restock(order, id, *restock).map(|()| true)
+        Action::VoidParcel(id) => parcels::is_voided(order, id),
+        Action::ApproveCancellation { id, message } => {
+            cancellations::is_repeat(order, id, CancellationEvent::Approve, message.as_ref())
+        }
+        Action::RejectCancellation { id, message } => {
+            cancellations::is_repeat(order, id, CancellationEvent::Reject, message.as_ref())
+        }
+        Action::WithdrawCancellation(id) => cancellations::is_repeat(order, id, CancellationEvent::Withdraw, None),
+        Action::ReceiveReturn { id, reception } if returns::find(order, id)?.status == ReturnStatus::Received => {
+            receiving::check_is_same(order, id, reception).map(|()| true)
         }
         _ => Ok(action.order_event().is_some_and(is_at_target)),
     }
@@ -57,26 +79,50 @@ fn apply(decision: &mut Decision, action: Action, principal: &Principal, now: Ti
         Action::PayNothing => money_in::pay_nothing(decision, now),
         Action::Cancel => lifecycle::close(decision, OrderEvent::Cancel, now),
         Action::TimeoutClose => lifecycle::close(decision, OrderEvent::TimeoutClose, now),
-        Action::ChangeAddress { address, fees } => shipping::change_address(decision, &address, fees, principal, now),
-        Action::Ship(ship) | Action::ShipFromFile(ship) => shipping::ship(decision, ship, now),
-        Action::ChangeShipment(shipment) => shipping::change_shipment(decision, shipment, now),
+        Action::ChangeAddress { address, fees } => address::change_address(decision, &address, fees, principal, now),
+
+        Action::Ship(ship) | Action::AddParcel(ship) | Action::ShipFromFile(ship) => parcels::send(decision, ship, now),
+        Action::CorrectParcel { id, shipment } => parcels::correct(decision, id, shipment, now),
+        Action::VoidParcel(id) => parcels::void(decision, &id, now),
+        Action::TakeGrants(grants) => {
+            parcels::take_grants(decision, &grants, now);
+            Ok(())
+        }
         Action::ConfirmReceipt => lifecycle::complete(decision, OrderEvent::ConfirmReceipt, now),
         Action::AutoConfirmReceipt => lifecycle::complete(decision, OrderEvent::AutoConfirmReceipt, now),
 
-        Action::Refund { id, scope } => refunds::request(decision, id, scope, principal, now),
-        Action::RefundClose => refunds::close_and_refund(decision, principal, now),
+        Action::Refund { id, scope, note } => refunds::request(decision, id, scope, note, principal, now),
+        Action::RefundClose { note } => refunds::close_and_refund(decision, note, principal, now),
         Action::ReportRefund(report) => refund_attempts::record_report(decision, &report, principal, now),
         Action::RetryRefund { id, may_reuse_key } => refund_attempts::retry(decision, &id, may_reuse_key, now),
         Action::SettleRefundOffline { id, reference } => refund_attempts::settle_offline(decision, &id, reference, now),
         Action::AcknowledgeRefund(id) => refund_attempts::acknowledge(decision, &id),
 
-        Action::RequestReturn { id, units, reason, window } => {
-            returns::request(decision, id, &units, reason, window, now)
+        Action::RequestCancellation { id, lines, reason } => {
+            cancellations::request(decision, id, lines.as_deref(), reason, now)
         }
-        Action::ApproveReturn(id) => returns::advance(decision, &id, ReturnEvent::Approve),
-        Action::RejectReturn(id) => returns::advance(decision, &id, ReturnEvent::Reject),
-        Action::WithdrawReturn(id) => returns::advance(decision, &id, ReturnEvent::Withdraw),
+        Action::ReportShortPick { id, lines, location, reason } => {
+            cancellations::report_short_pick(decision, id, &lines, location, reason, now)
+        }
+        Action::ApproveCancellation { id, message } => cancellations::approve(decision, &id, message, principal, now),
+        Action::RejectCancellation { id, message } => cancellations::reject(decision, &id, message, now),
+        Action::WithdrawCancellation(id) => cancellations::withdraw(decision, &id, now),
+
+        Action::RequestReturn { id, lines, reason, window, usual_prices } => {
+            if principal.is_staff() {
+                decision.note_staff_action("open_return", id.as_str());
+            } else {
+                returns::check_is_in_time(&decision.order, window, now)?;
+            }
+            returns::request(decision, id, &lines, reason, &usual_prices, now)
+        }
+        Action::ApproveReturn { id, message, return_address } => {
+            returns::approve(decision, &id, message, return_address)
+        }
+        Action::RejectReturn { id, message } => returns::advance(decision, &id, ReturnEvent::Reject, message),
+        Action::WithdrawReturn(id) => returns::advance(decision, &id, ReturnEvent::Withdraw, None),
         Action::ShipReturn { id, shipment } => returns::ship(decision, &id, shipment),
-        Action::ReceiveReturn { id, restock } => returns::receive(decision, &id, restock, principal, now),
+        Action::ReceiveReturn { id, reception } => receiving::receive(decision, &id, reception, principal, now),
+        Action::UndoExchange { id, replacements } => exchanges::undo(decision, &id, &replacements, principal, now),
     }
 }

@@ -4,6 +4,7 @@ use order_fsm::IllegalTransition;
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_types::{Principal, RefundReason, Refusal, Timestamp};
 
+use super::parcels;
 use super::refunds::{self, NewRefund};
 use crate::{Decision, Order, Receipt};
 
@@ -58,7 +59,14 @@ pub fn pay_nothing(decision: &mut Decision, now: Timestamp) -> Result<(), Refusa
 }
 
 fn pay(decision: &mut Decision, now: Timestamp) -> Result<(), Refusal> {
-    decision.order.paid_at = Some(now);
-    decision.order.due_at = None;
-    Ok(decision.fire(OrderEvent::Pay, now)?)
+    let order = &mut decision.order;
+    order.paid_at = Some(now);
+    order.due_at = None;
+    for (line, stock) in order.lines.iter().zip(&mut order.allocation.lines) {
+        if !line.requires_shipping {
+            stock.send(&stock.on_shelf.clone());
+        }
+    }
+    decision.fire(OrderEvent::Pay, now)?;
+    parcels::ship_if_nothing_is_left(decision, now)
 }

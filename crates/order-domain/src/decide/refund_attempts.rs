@@ -136,7 +136,7 @@ fn count_overpayment(
     }
     // A closed order was refunded less the extra payout. If that comes back, the buyer is owed it.
     if decision.order.status == OrderStatus::Closed {
-        refunds::refund_the_rest(decision, RefundReason::OrderClosed, principal, now)?;
+        refunds::refund_the_rest(decision, RefundReason::OrderClosed, None, principal, now)?;
     }
     Ok(())
 }

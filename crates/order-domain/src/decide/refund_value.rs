@@ -1,38 +1,65 @@
 //! What units are worth when they are refunded, and whether a refund undoes the purchase.
 
-use std::collections::BTreeMap;
-
 use order_pricing::portion;
 use order_types::{Code, LineFacts, Money, Refusal};
 
-use crate::{LineUnits, Order};
+use crate::{Line, LineCounts, LineUnits, Order};
 
 /// Rounding applies to a line's running total, not to each refund, so the last unit brings it to exactly what was paid.
 pub fn worth(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
-    let wanted: BTreeMap<_, _> = wanted.iter().map(|units| (units.line_id, units.quantity.get())).collect();
+    let counted = order.counted_lines();
     let mut total = Money::ZERO;
-    for (line, counts) in order.counted_lines() {
-        let Some(&quantity) = wanted.get(&line.id) else { continue };
-        let available = counts.kept() - counts.in_returns;
-        if quantity > available {
-            let detail = format!(
-                "`{}`: {} bought, {} refunded and {} in open returns, so {quantity} more is too many",
-                line.sku, counts.ordered, counts.refunded, counts.in_returns
-            );
-            let facts = LineFacts { available: Some(available), ..LineFacts::new(&line.sku) };
-            return Err(Code::RefundExceedsPaid.because(detail).with(facts.into()));
-        }
+    for units in wanted {
+        let (line, counts) = counted[units.line_id.index()];
         let worth_of = |units| portion(line.payable.minor_units(), units, line.quantity);
-        let share = worth_of(counts.refunded + quantity) - worth_of(counts.refunded);
+        let share = worth_of(counts.refunded + units.quantity.get()) - worth_of(counts.refunded);
         total = total.plus(share.try_into()?)?;
     }
     Ok(total)
 }
 
-/// Whether no unit would be kept after these. They have passed [`worth`].
-pub fn are_the_last_units(order: &Order, wanted: &[LineUnits]) -> bool {
-    let kept: i64 = order.counted_lines().iter().map(|(_, counts)| counts.kept()).sum();
-    kept == wanted.iter().map(|units| units.quantity.get()).sum::<i64>()
+/// Refuses more units than a line has `available` to refund or return.
+pub fn check_quantity(units: &LineUnits, counts: LineCounts, available: i64) -> Result<(), Refusal> {
+    let quantity = units.quantity.get();
+    if quantity <= available {
+        return Ok(());
+    }
+    let LineCounts { ordered, shipped, refunded, exchanged, in_returns, .. } = counts;
+    let detail = format!(
+        "`{}`: {ordered} bought, {shipped} sent, {exchanged} exchanged, {refunded} refunded and {in_returns} in open \
+         returns, so {quantity} more is too many",
+        units.sku
+    );
+    let facts = LineFacts { available: Some(available), ..LineFacts::new(&units.sku) };
+    Err(Code::RefundExceedsPaid.because(detail).with(facts.into()))
+}
+
+/// Whether these are the last kept units of the lines that `is_counted`, and there are any.
+fn are_the_last(order: &Order, wanted: &[LineUnits], is_counted: fn(&Line) -> bool) -> bool {
+    let counted = order.counted_lines();
+    let kept: i64 = counted.iter().filter(|(line, _)| is_counted(line)).map(|(_, counts)| counts.kept()).sum();
+    let among_them = wanted.iter().filter(|units| is_counted(&order.lines[units.line_id.index()]));
+    kept > 0 && kept == among_them.map(|units| units.quantity.get()).sum::<i64>()
+}
+
+/// Whether the buyer would keep nothing that the shipping fee was for.
+pub fn are_the_last_shipped_goods(order: &Order, wanted: &[LineUnits]) -> bool {
+    are_the_last(order, wanted, |line| line.requires_shipping)
+}
+
+/// The units' worth and, if no parcel has left and now none will, the shipping fee too.
+pub fn due_before_delivery(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
+    let worth = worth(order, wanted)?;
+    let refundable = order.ledger.refundable();
+    if order.has_parcels() {
+        Ok(worth)
+    } else if are_the_last(order, wanted, |_| true) {
+        Ok(refundable)
+    } else if are_the_last_shipped_goods(order, wanted) {
+        Ok(worth.plus(order.amounts.shipping)?.min(refundable).max(worth))
+    } else {
+        Ok(worth)
+    }
 }
 
 /// Whether the refunds so far have undone the purchase.

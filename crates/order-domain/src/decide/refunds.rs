@@ -4,11 +4,11 @@ use order_fsm::IllegalTransition;
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_fsm::refund::RefundStatus;
 use order_types::{
-    Code, Currency, Facts, MemberId, Money, OrderSn, Principal, ReceiptId, RefundId, RefundReason, Refusal, Timestamp,
-    merge_lines,
+    Code, Currency, Facts, MemberId, Money, OrderSn, Principal, ReceiptId, RefundId, RefundReason, Refusal, Text,
+    Timestamp,
 };
 
-use super::{lifecycle, refund_value};
+use super::{lifecycle, parcels, refund_value};
 use crate::events::{Event, EventType};
 use crate::{Decision, LineUnits, Order, Refund, RefundScope};
 
@@ -20,11 +20,16 @@ pub struct NewRefund {
     pub reason: RefundReason,
     pub lines: Vec<LineUnits>,
     pub restock: bool,
+    pub note: Option<Text>,
 }
 
 impl NewRefund {
     pub fn of_amount(receipt_id: Option<ReceiptId>, amount: Money, reason: RefundReason) -> Self {
-        Self { id: RefundId::generate(), receipt_id, amount, reason, lines: Vec::new(), restock: false }
+        Self { id: RefundId::generate(), receipt_id, amount, reason, lines: Vec::new(), restock: false, note: None }
+    }
+
+    pub fn of_lines(order: &Order, lines: Vec<LineUnits>, amount: Money, reason: RefundReason) -> Self {
+        Self { lines, ..Self::of_amount(order.ledger.paid_by.clone(), amount, reason) }
     }
 }
 
@@ -32,10 +37,11 @@ pub fn request(
     decision: &mut Decision,
     id: RefundId,
     scope: RefundScope,
+    note: Option<Text>,
     principal: &Principal,
     now: Timestamp,
 ) -> Result<(), Refusal> {
-    let order = &decision.order;
+    let order = &mut decision.order;
     if order.paid_at.is_none() {
         return Err(IllegalTransition::of(order.status, "refund").into());
     }
@@ -46,60 +52,94 @@ pub fn request(
         RefundScope::Amount(Money::ZERO) => return Err(Refusal::invalid("amount: must be at least 1")),
         RefundScope::Amount(amount) => (amount, Vec::new(), false),
         RefundScope::Lines { units, restock } => {
-            let lines = order.find_lines(&merge_lines(units)?)?;
-            (amount_for_lines(order, &lines)?, lines, restock)
+            let lines = order.find_lines(&units)?;
+            give_up_units(order, &lines, restock)?;
+            (refund_value::due_before_delivery(order, &lines)?, lines, restock)
         }
     };
     let receipt_id = order.ledger.paid_by.clone();
     grant(
         decision,
-        NewRefund { id, receipt_id, amount, reason: RefundReason::Requested, lines, restock },
+        NewRefund { id, receipt_id, amount, reason: RefundReason::Requested, lines, restock, note },
         principal,
         now,
     )
 }
 
-fn amount_for_lines(order: &Order, lines: &[LineUnits]) -> Result<Money, Refusal> {
-    let worth = refund_value::worth(order, lines)?;
-    // With nothing left to ship, the shipping fee goes back too.
-    let ships_nothing = order.parcels.is_empty() && refund_value::are_the_last_units(order, lines);
-    Ok(if ships_nothing { order.ledger.refundable() } else { worth })
+/// A refund takes a line's unsent units first, and then those that the buyer has.
+fn give_up_units(order: &mut Order, lines: &[LineUnits], restock: bool) -> Result<(), Refusal> {
+    let counts: Vec<_> = order.counted_lines().into_iter().map(|(_, counts)| counts).collect();
+    let not_held = order.stock_not_held();
+    for units in lines {
+        let counts = counts[units.line_id.index()];
+        let quantity = units.quantity.get();
+        refund_value::check_quantity(units, counts, counts.unsent + counts.with_buyer())?;
+        if counts.held > 0 && quantity > counts.unsent - counts.held {
+            let detail =
+                format!("`{}`: {} held for a cancellation; approve or reject that first", units.sku, counts.held);
+            return Err(Code::OnHold.because(detail));
+        }
+        let dropped = not_held[units.line_id.index()].choose_to_drop(quantity, None);
+        let stock = order.allocation.line_mut(units.line_id);
+        stock.remove(&dropped);
+        if restock {
+            order.restock(units.line_id, (quantity - counts.unsent).max(0), None);
+        } else {
+            stock.gone.add_all(&dropped.on_shelf);
+        }
+    }
+    Ok(())
 }
 
 /// Refunds money that paid the order, which gives the order a new version. A refund that leaves nothing closes the
-/// order or, once that is completed, forfeits its reward.
+/// order or, once that is completed, forfeits its reward. The caller has seen to the units' stock.
 pub fn grant(decision: &mut Decision, new: NewRefund, principal: &Principal, now: Timestamp) -> Result<(), Refusal> {
     let order = &mut decision.order;
     let is_for_lines = !new.lines.is_empty();
     let refund_events = add(order, new, principal, now)?;
     let leaves_nothing = refund_value::leaves_nothing(order);
-    let closing = match order.status {
-        OrderStatus::PendingShipment if leaves_nothing => Some(OrderEvent::RefundClose),
-        OrderStatus::Shipped if leaves_nothing => Some(OrderEvent::ReturnClose),
-        _ => None,
-    };
+    let closes = leaves_nothing && matches!(order.status, OrderStatus::PendingShipment | OrderStatus::Shipped);
     order.reward_forfeited |= leaves_nothing && order.status == OrderStatus::Completed;
 
     if is_for_lines {
         decision.edit("refund_lines", EventType::OrderLinesRefunded, now);
-    } else if closing.is_none() {
+    } else if !closes {
         decision.edit("refund_amount", EventType::OrderAmountRefunded, now);
     }
     decision.events.extend(refund_events);
-    match closing {
-        Some(event) => lifecycle::close(decision, event, now),
-        None => Ok(()),
-    }
+    if closes { close_undone(decision, now) } else { parcels::ship_if_nothing_is_left(decision, now) }
 }
 
-pub fn close_and_refund(decision: &mut Decision, principal: &Principal, now: Timestamp) -> Result<(), Refusal> {
+/// Once a parcel has left, the only way to `closed` is through `shipped`.
+fn close_undone(decision: &mut Decision, now: Timestamp) -> Result<(), Refusal> {
+    if decision.order.status == OrderStatus::PendingShipment {
+        if !decision.order.has_parcels() {
+            return lifecycle::close(decision, OrderEvent::RefundClose, now);
+        }
+        parcels::mark_shipped(decision, now)?;
+    }
+    lifecycle::close(decision, OrderEvent::ReturnClose, now)
+}
+
+pub fn close_and_refund(
+    decision: &mut Decision,
+    note: Option<Text>,
+    principal: &Principal,
+    now: Timestamp,
+) -> Result<(), Refusal> {
+    if decision.order.status == OrderStatus::PendingShipment && decision.order.has_parcels() {
+        return Err(
+            Code::IllegalTransition.because("cannot refund_close: a parcel has left; refund the other units by lines")
+        );
+    }
     lifecycle::close(decision, OrderEvent::RefundClose, now)?;
-    refund_the_rest(decision, RefundReason::Requested, principal, now)
+    refund_the_rest(decision, RefundReason::Requested, note, principal, now)
 }
 
 pub fn refund_the_rest(
     decision: &mut Decision,
     reason: RefundReason,
+    note: Option<Text>,
     principal: &Principal,
     now: Timestamp,
 ) -> Result<(), Refusal> {
@@ -107,7 +147,7 @@ pub fn refund_the_rest(
     if ledger.refundable().is_zero() {
         return Ok(());
     }
-    let rest = NewRefund::of_amount(ledger.paid_by.clone(), ledger.refundable(), reason);
+    let rest = NewRefund { note, ..NewRefund::of_amount(ledger.paid_by.clone(), ledger.refundable(), reason) };
     let events = add(&mut decision.order, rest, principal, now)?;
     decision.events.extend(events);
     Ok(())
@@ -164,6 +204,7 @@ fn pending_refund(
         reason: new.reason,
         lines: new.lines,
         restock: new.restock,
+        note: new.note,
         attempt: 0,
         tries: 0,
         due_at: Some(now),

@@ -4,16 +4,20 @@
 use std::collections::BTreeMap;
 
 use order_fsm::Event as _;
+use order_fsm::cancellation::CancellationStatus;
 use order_fsm::order::OrderStatus;
 use order_fsm::payment::PaymentStatus;
 use order_fsm::refund::RefundStatus;
 use order_fsm::returns::ReturnStatus;
-use order_types::{Currency, MemberId, Money, OrderSn, PaymentId, RefundId, RefundReason, ReturnId, Sku, Units};
+use order_types::{
+    CancellationId, Currency, MemberId, Money, OrderSn, PaymentId, RefundId, RefundReason, ReturnId, ShipmentId, Sku,
+    Units,
+};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Event, EventType};
-use crate::{LineUnits, Order, Payment, Refund, Return, StockTarget};
+use crate::{Cancellation, CancellationKind, LineUnits, Order, Payment, Refund, Return, StockTarget};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -22,6 +26,7 @@ pub enum EventData {
     Payment(PaymentEventData),
     Refund(RefundEventData),
     Return(ReturnEventData),
+    Cancellation(CancellationEventData),
     Placement(PlacementEventData),
 }
 
@@ -44,6 +49,9 @@ pub struct OrderEventData {
     close_reason: Option<&'static str>,
     /// True once refunds have left nothing of a completed order.
     reward_forfeited: bool,
+    /// The parcel that was sent, corrected or voided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shipment_id: Option<ShipmentId>,
     /// What inventory should now hold, in the events that it consumes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) stock: Option<StockTarget>,
@@ -85,6 +93,20 @@ pub struct ReturnEventData {
     version: i64,
     id: ReturnId,
     lines: Vec<Units>,
+    /// The order that an exchange has made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replacement_sn: Option<OrderSn>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct CancellationEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: CancellationStatus,
+    version: i64,
+    id: CancellationId,
+    kind: CancellationKind,
+    lines: Vec<Units>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -103,6 +125,7 @@ impl EventData {
             Self::Payment(data) => &data.order_sn,
             Self::Refund(data) => &data.order_sn,
             Self::Return(data) => &data.order_sn,
+            Self::Cancellation(data) => &data.order_sn,
             Self::Placement(data) => &data.order_sn,
         }
     }
@@ -113,6 +136,7 @@ impl EventData {
             Self::Payment(data) => data.id.as_str(),
             Self::Refund(data) => data.id.as_str(),
             Self::Return(data) => data.id.as_str(),
+            Self::Cancellation(data) => data.id.as_str(),
             Self::Order(_) | Self::Placement(_) => self.order_sn().as_str(),
         }
     }
@@ -136,6 +160,7 @@ impl Event {
             refunded_lines,
             close_reason: order.close_reason.map(|event| event.name()),
             reward_forfeited: order.reward_forfeited,
+            shipment_id: None,
             stock: EventType::FOR_INVENTORY.contains(&kind).then(|| order.stock_target()),
         };
         Self { kind, data: EventData::Order(data) }
@@ -179,8 +204,22 @@ impl Event {
             version: changed.version,
             id: changed.id.clone(),
             lines: LineUnits::by_sku(&changed.lines),
+            replacement_sn: changed.replacement_sn.clone(),
         };
         Self { kind, data: EventData::Return(data) }
+    }
+
+    pub(crate) fn of_cancellation(kind: EventType, changed: &Cancellation) -> Self {
+        let data = CancellationEventData {
+            order_sn: changed.order_sn.clone(),
+            member_id: changed.member_id.clone(),
+            status: changed.status,
+            version: changed.version,
+            id: changed.id.clone(),
+            kind: changed.kind(),
+            lines: LineUnits::by_sku(&changed.lines),
+        };
+        Self { kind, data: EventData::Cancellation(data) }
     }
 
     pub fn placement_abandoned(order_sn: OrderSn, member_id: MemberId) -> Self {

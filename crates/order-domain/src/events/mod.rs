@@ -5,7 +5,10 @@ mod data;
 use order_types::{OrderSn, Timestamp};
 use serde::{Deserialize, Serialize};
 
-pub use data::{EventData, OrderEventData, PaymentEventData, PlacementEventData, RefundEventData, ReturnEventData};
+pub use data::{
+    CancellationEventData, EventData, OrderEventData, PaymentEventData, PlacementEventData, RefundEventData,
+    ReturnEventData,
+};
 
 use crate::StockTarget;
 
@@ -29,6 +32,12 @@ pub enum EventType {
     OrderAddressChanged,
     #[strum(serialize = "order.shipment_changed")]
     OrderShipmentChanged,
+    #[strum(serialize = "order.shipment_added")]
+    OrderShipmentAdded,
+    #[strum(serialize = "order.shipment_voided")]
+    OrderShipmentVoided,
+    #[strum(serialize = "order.fulfilment_changed")]
+    OrderFulfilmentChanged,
     #[strum(serialize = "order.lines_refunded")]
     OrderLinesRefunded,
     #[strum(serialize = "order.amount_refunded")]
@@ -63,6 +72,16 @@ pub enum EventType {
     ReturnShipmentChanged,
     #[strum(serialize = "return.received")]
     ReturnReceived,
+    #[strum(serialize = "return.exchange_undone")]
+    ReturnExchangeUndone,
+    #[strum(serialize = "cancellation.requested")]
+    CancellationRequested,
+    #[strum(serialize = "cancellation.approved")]
+    CancellationApproved,
+    #[strum(serialize = "cancellation.rejected")]
+    CancellationRejected,
+    #[strum(serialize = "cancellation.withdrawn")]
+    CancellationWithdrawn,
 }
 
 impl EventType {
@@ -74,6 +93,9 @@ impl EventType {
         Self::OrderShipped,
         Self::OrderCompleted,
         Self::OrderClosed,
+        Self::OrderShipmentAdded,
+        Self::OrderShipmentVoided,
+        Self::OrderFulfilmentChanged,
         Self::OrderLinesRefunded,
         Self::OrderAmountRefunded,
         Self::PlacementAbandoned,
@@ -163,7 +185,7 @@ impl Event {
         match &self.data {
             EventData::Order(data) => data.stock.as_ref(),
             EventData::Placement(data) => Some(&data.stock),
-            EventData::Payment(_) | EventData::Refund(_) | EventData::Return(_) => None,
+            EventData::Payment(_) | EventData::Refund(_) | EventData::Return(_) | EventData::Cancellation(_) => None,
         }
     }
 }

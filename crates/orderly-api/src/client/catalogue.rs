@@ -1,13 +1,11 @@
-//! Calls about SKUs, sales, stock and the shipping table.
+//! Calls about SKUs, sales and the shipping table.
 
-use order_types::{IdempotencyKey, Page, Paging, Sku};
+use order_types::{Page, Paging, Sku};
 use reqwest::Method;
 
 use super::{Call, Client};
-use crate::catalogue::{
-    Adjustment, AdjustmentView, Listing, NewSku, SaleTerms, SavedShippingTable, ShelfCount, ShippingTable, SkuChanges,
-    SkuTerms, SkuView, Stocktake,
-};
+use crate::catalogue::{Listing, NewSku, SaleTerms, SkuChanges, SkuTerms, SkuView};
+use crate::shipping::{SavedShippingTable, ShippingTable};
 
 impl Client {
     /// List what is on sale.
@@ -53,21 +51,6 @@ impl Client {
     /// Remove a SKU's flash sale.
     pub fn remove_sale(&self, sku: &Sku) -> Call<SkuView> {
         self.call(Method::DELETE, &["v1", "admin", "skus", sku.as_str(), "sale"])
-    }
-
-    /// Add or remove available units.
-    pub fn adjust_stock(&self, sku: &Sku, key: &IdempotencyKey, adjustment: &Adjustment) -> Call<SkuView> {
-        self.call(Method::POST, &["v1", "admin", "skus", sku.as_str(), "adjustments"]).key(Some(key)).json(adjustment)
-    }
-
-    /// Read a SKU's ledger of adjustments.
-    pub fn list_adjustments(&self, sku: &Sku, paging: &Paging) -> Call<Page<AdjustmentView>> {
-        self.call(Method::GET, &["v1", "admin", "skus", sku.as_str(), "adjustments"]).query(paging)
-    }
-
-    /// Set the stock from a count of the shelf.
-    pub fn take_stock(&self, sku: &Sku, key: &IdempotencyKey, count: &ShelfCount) -> Call<Stocktake> {
-        self.call(Method::POST, &["v1", "admin", "skus", sku.as_str(), "stocktakes"]).key(Some(key)).json(count)
     }
 
     /// Read the shipping table.

@@ -1,5 +1,6 @@
 //! Calls that import and export CSV files.
 
+use order_types::IdempotencyKey;
 use reqwest::{Body, Method};
 
 use super::{Call, Client, Unparsed};
@@ -7,7 +8,8 @@ use crate::catalogue::Imported;
 use crate::files::ImportOptions;
 use crate::orders::OrderFilter;
 use crate::reports::Period;
-use crate::shipments::Shipped;
+use crate::shipments::{AtLocation, Shipped};
+use crate::stock::StockImported;
 
 impl Client {
     /// Create and reprice SKUs from a CSV file.
@@ -24,6 +26,25 @@ impl Client {
             .query(options)
             .header("content-type", "text/csv")
             .body(file)
+    }
+
+    /// Book deliveries and counts from a CSV file. Only a dry run can do without a key.
+    pub fn import_stock(
+        &self,
+        key: Option<&IdempotencyKey>,
+        options: &ImportOptions,
+        file: impl Into<Body>,
+    ) -> Call<StockImported> {
+        self.call(Method::POST, &["v1", "admin", "imports", "stock"])
+            .key(key)
+            .query(options)
+            .header("content-type", "text/csv")
+            .body(file)
+    }
+
+    /// Export the pick list, as a file to fill in for bulk shipping.
+    pub fn export_pick_list(&self, filter: &AtLocation) -> Call<Unparsed> {
+        self.call(Method::GET, &["v1", "admin", "exports", "pick-list"]).query(filter)
     }
 
     /// Export orders, a row for each line.

@@ -1,6 +1,7 @@
 //! A typed client. Each operation is a method of [`Client`], named after its `operationId` in `docs/openapi.json`.
 
 mod call;
+mod cancellations;
 mod catalogue;
 mod error;
 mod files;
@@ -13,6 +14,7 @@ mod refunds;
 mod returns;
 mod shipments;
 mod shop;
+mod stock;
 mod webhooks;
 
 use reqwest::{Method, RequestBuilder};

@@ -4,8 +4,7 @@ use order_types::{CouponCode, IdempotencyKey, MemberId, Page, Paging};
 use reqwest::Method;
 
 use super::{Call, Client};
-use crate::catalogue::Adjustment;
-use crate::promotions::{Balance, CouponTerms, CouponView, PointEntry};
+use crate::promotions::{Balance, CouponTerms, CouponView, PointAdjustment, PointEntry};
 
 impl Client {
     /// Create a coupon.
@@ -54,7 +53,7 @@ impl Client {
     }
 
     /// Add or remove a member's points.
-    pub fn adjust_points(&self, id: &MemberId, key: &IdempotencyKey, adjustment: &Adjustment) -> Call<Balance> {
+    pub fn adjust_points(&self, id: &MemberId, key: &IdempotencyKey, adjustment: &PointAdjustment) -> Call<Balance> {
         self.call(Method::POST, &["v1", "admin", "members", id.as_str(), "points"]).key(Some(key)).json(adjustment)
     }
 }

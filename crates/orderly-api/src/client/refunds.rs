@@ -4,8 +4,8 @@ use order_types::{IdempotencyKey, OrderSn, Page, Paging, RefundId};
 use reqwest::Method;
 
 use super::{Call, Client};
-use crate::orders::{OrderChange, Precondition};
-use crate::refunds::{OfflineSettlement, RefundChange, RefundFilter, RefundRequest, RefundView};
+use crate::orders::OrderChange;
+use crate::refunds::{OfflineSettlement, RefundChange, RefundCloseRequest, RefundFilter, RefundRequest, RefundView};
 
 impl Client {
     /// List my order's refunds.
@@ -19,8 +19,8 @@ impl Client {
     }
 
     /// Close a paid, unshipped order and refund what remains.
-    pub fn refund_close(&self, sn: &OrderSn, precondition: &Precondition) -> Call<OrderChange> {
-        self.call(Method::POST, &["v1", "admin", "orders", sn.as_str(), "refund-close"]).json(precondition)
+    pub fn refund_close(&self, sn: &OrderSn, request: &RefundCloseRequest) -> Call<OrderChange> {
+        self.call(Method::POST, &["v1", "admin", "orders", sn.as_str(), "refund-close"]).json(request)
     }
 
     /// List an order's refunds.

@@ -1,24 +1,41 @@
 //! Calls that pick and ship orders.
 
-use order_types::{OrderSn, Page, Paging};
+use order_types::{IdempotencyKey, OrderSn, Page, ShipmentId};
 use reqwest::Method;
 
 use super::{Call, Client};
-use crate::orders::{OrderChange, OrderView};
-use crate::shipments::{Pick, ShipRequest, ShipmentChange};
+use crate::orders::{OrderChange, OrderView, Precondition};
+use crate::shipments::{ParcelRequest, ParcelView, Pick, ShipRequest, ShipmentChange};
+use crate::stock::LocationFilter;
 
 impl Client {
     /// List what is to be packed, oldest payment first.
-    pub fn pick_list(&self, paging: &Paging) -> Call<Page<Pick>> {
-        self.call(Method::GET, &["v1", "admin", "pick-list"]).query(paging)
+    pub fn pick_list(&self, filter: &LocationFilter) -> Call<Page<Pick>> {
+        self.call(Method::GET, &["v1", "admin", "pick-list"]).query(filter)
     }
 
-    /// Ship a paid order.
+    /// Send all that is left of a paid order.
     pub fn ship_order(&self, sn: &OrderSn, request: &ShipRequest) -> Call<OrderChange> {
         self.call(Method::POST, &["v1", "admin", "orders", sn.as_str(), "ship"]).json(request)
     }
 
-    /// Correct a shipped order's carrier and tracking number.
+    /// Send a parcel.
+    pub fn add_parcel(&self, sn: &OrderSn, key: &IdempotencyKey, request: &ParcelRequest) -> Call<ParcelView> {
+        self.call(Method::POST, &["v1", "admin", "orders", sn.as_str(), "shipments"]).key(Some(key)).json(request)
+    }
+
+    /// Correct a parcel's carrier and tracking number.
+    pub fn correct_parcel(&self, sn: &OrderSn, id: &ShipmentId, change: &ShipmentChange) -> Call<OrderView> {
+        self.call(Method::PUT, &["v1", "admin", "orders", sn.as_str(), "shipments", id.as_str()]).json(change)
+    }
+
+    /// Void a parcel that did not leave.
+    pub fn void_parcel(&self, sn: &OrderSn, id: &ShipmentId, precondition: &Precondition) -> Call<OrderChange> {
+        self.call(Method::POST, &["v1", "admin", "orders", sn.as_str(), "shipments", id.as_str(), "void"])
+            .json(precondition)
+    }
+
+    /// Correct the latest parcel's carrier and tracking number.
     pub fn correct_shipment(&self, sn: &OrderSn, change: &ShipmentChange) -> Call<OrderView> {
         self.call(Method::PUT, &["v1", "admin", "orders", sn.as_str(), "shipment"]).json(change)
     }

@@ -42,6 +42,7 @@ struct OldOrder {
     carrier: Option<String>,
     tracking_number: Option<String>,
     shipped_at: Option<Timestamp>,
+    shipped_version: Option<i64>,
     /// How many refunds of lines came before it was shipped.
     early_refunds: i64,
 }
@@ -74,6 +75,7 @@ pub async fn orders(tx: &mut Tx, after: &str, rows: u64) -> Result<Option<String
     let select = query(
         "SELECT sn, member_id, address, phone_key, carrier, tracking_number, \
              (SELECT MIN(at) FROM order_history WHERE order_sn = sn AND event = 'ship') AS shipped_at, \
+             (SELECT MIN(version) FROM order_history h WHERE order_sn = sn AND event = 'ship') AS shipped_version, \
              IF(refunded_lines = '{}', 0, (SELECT COUNT(*) FROM order_history \
                  WHERE order_sn = sn AND event = 'refund_lines' AND from_status = 1)) AS early_refunds \
          FROM orders WHERE sn > ? ORDER BY sn LIMIT ?",
@@ -94,6 +96,7 @@ pub async fn orders(tx: &mut Tx, after: &str, rows: u64) -> Result<Option<String
     }
     let refunds = add_line_ids(tx, "refunds", after, &last, &lines).await?;
     add_line_ids(tx, "returns", after, &last, &lines).await?;
+    note_what_was_received(tx, after, &last).await?;
     let parcels =
         page.iter().filter_map(|order| parcel(order, of(&lines, &order.sn), of(&refunds, &order.sn))).collect();
     insert_rows(tx, "INSERT INTO parcels", parcels).await?;
@@ -136,6 +139,24 @@ async fn add_line_ids(
     Ok(by_order)
 }
 
+/// A return was received whole, and restocked if its refund was.
+async fn note_what_was_received(tx: &mut Tx, after: &str, last: &str) -> Result<()> {
+    let select = query(
+        "SELECT t.id, t.units, r.restock FROM returns t FORCE INDEX (by_order) STRAIGHT_JOIN refunds r ON r.id = t.refund_id \
+         WHERE t.order_sn > ? AND t.order_sn <= ?",
+    );
+    let rows: Vec<(String, Json<Vec<serde_json::Value>>, bool)> = select.bind(after).bind(last).all(tx).await?;
+    let mut updates = Vec::new();
+    for (id, Json(mut lines), restock) in rows {
+        for line in &mut lines {
+            line["restocked"] = if restock { line["quantity"].clone() } else { json!(0) };
+        }
+        let received = json!({ "lines": lines, "location": null, "keeps_shipping": false });
+        updates.push((Value::of(id), Row::new().set("received", Json(received))));
+    }
+    update_rows(tx, Table { name: "returns", key: "id" }, updates).await
+}
+
 /// An order was one parcel, of all the units that had not been refunded by then.
 fn parcel(order: &OldOrder, lines: &[OldLine], refunds: &[OldPart]) -> Option<Row> {
     let shipped_at = order.shipped_at?;
@@ -158,7 +179,8 @@ fn parcel(order: &OldOrder, lines: &[OldLine], refunds: &[OldPart]) -> Option<Ro
         .set("carrier", order.carrier.as_deref().filter(|_| !is_erased))
         .set("tracking_number", tracking_number)
         .set("tracking_key", tracking_number.map(code_key))
-        .set("shipped_at", shipped_at);
+        .set("shipped_at", shipped_at)
+        .set("order_version", order.shipped_version);
     Some(row)
 }
 

@@ -11,13 +11,16 @@ use order_types::{OrderSn, Principal, Refusal, Timestamp};
 
 use self::row::OrderRow;
 use crate::loaded::Orders;
-use crate::{lines, parcels, receipts, refunds, returns};
+use crate::{cancellations, lines, parcels, receipts, refunds, returns};
 
 pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn], locking: Locking) -> Result<Orders> {
     let select = SqlBuilder::new("SELECT * FROM orders FORCE INDEX (PRIMARY) WHERE sn IN ").list(sns);
     let mut orders = Orders::new();
+    let mut with_cancellations = Vec::new();
     for row in select.push(locking.clause()).all::<OrderRow>(conn).await? {
+        let has_cancellations = row.has_cancellations;
         let order = Order::try_from(row)?;
+        with_cancellations.extend(has_cancellations.then(|| order.sn.clone()));
         orders.insert(order.sn.clone(), order);
     }
     // Each table is asked only about the orders that can have rows in it.
@@ -28,8 +31,16 @@ pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn], locking: Locking) -> Re
     parcels::load_into(conn, &paid, &mut orders).await?;
     let with_money = select_sns(&orders, |order| order.paid_at.is_some() || !order.ledger.receipts.is_empty());
     refunds::load_into(conn, &with_money, &mut orders).await?;
-    let sent = select_sns(&orders, |order| !order.parcels.is_empty());
+    let sent = select_sns(&orders, |order| {
+        !order.parcels.is_empty() || order.lines.iter().any(|line| !line.requires_shipping)
+    });
     returns::load_into(conn, &sent, &mut orders).await?;
+    cancellations::load_into(conn, &with_cancellations, &mut orders).await?;
+    for order in orders.values_mut() {
+        if order.allocation.lines.is_empty() {
+            order.allocation = order.usual_allocation();
+        }
+    }
     Ok(orders)
 }
 

@@ -1,13 +1,18 @@
 //! The `orders` table: an order without its parts.
 
-use order_domain::{Ledger, Order};
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use order_domain::{Allocation, Ledger, Order, Replaces};
 use order_fsm::order::OrderStatus;
 use order_fsm::{Event, Status};
 use order_places::phones;
 use order_pricing::Amounts;
 use order_store::cas::Snapshot;
 use order_store::{Coded, Error, Json, Result, Row, Table};
-use order_types::{Address, CouponCode, Currency, MemberId, Money, OrderSn, ReceiptId, Text, Timestamp};
+use order_types::{
+    Address, CouponCode, Currency, LocationCode, MemberId, Money, OrderSn, ReceiptId, ShippingMethod, Text, Timestamp,
+};
 
 pub const ORDERS: Table = Table { name: "orders", key: "sn" };
 
@@ -35,6 +40,13 @@ pub struct OrderRow {
     completed_at: Option<Timestamp>,
     close_reason: Option<String>,
     reward_forfeited: bool,
+    shipping_method: Option<ShippingMethod>,
+    pickup_at: Option<LocationCode>,
+    grams: i64,
+    confirm_within_seconds: i64,
+    replaces: Option<Json<Replaces>>,
+    allocation: Option<Json<Allocation>>,
+    pub has_cancellations: bool,
     created_at: Timestamp,
     updated_at: Timestamp,
 }
@@ -55,6 +67,11 @@ impl TryFrom<OrderRow> for Order {
             coupon: row.coupon,
             points_spent: row.points_spent,
             address: row.address.map(|json| json.0),
+            shipping_method: row.shipping_method,
+            pickup_at: row.pickup_at,
+            grams: row.grams,
+            confirm_within: Duration::from_secs(row.confirm_within_seconds.unsigned_abs()),
+            replaces: row.replaces.map(|json| json.0),
             note: row.note,
             pay_by: row.pay_by,
             due_at: row.due_at,
@@ -66,9 +83,11 @@ impl TryFrom<OrderRow> for Order {
             created_at: row.created_at,
             updated_at: row.updated_at,
             lines: Vec::new(),
+            allocation: row.allocation.map(|json| json.0).unwrap_or_default(),
             parcels: Vec::new(),
             ledger: Ledger { paid_by: row.receipt_id, ..Ledger::default() },
             returns: Vec::new(),
+            cancellations: Vec::new(),
         })
     }
 }
@@ -94,6 +113,29 @@ pub fn new_columns(order: &Order) -> Row {
         .set("due_at", order.due_at)
         .set("created_at", order.created_at)
         .set("updated_at", order.updated_at)
+        .set("shipping_method", &order.shipping_method)
+        .set("pickup_at", &order.pickup_at)
+        .set("grams", order.grams)
+        .set("replaces", order.replaces.as_ref().map(Json))
+        .with(fulfilment_columns(order))
+}
+
+fn fulfilment_columns(order: &Order) -> Row {
+    Row::new()
+        .set("confirm_within_seconds", order.confirm_within.as_secs())
+        .set("allocation", (order.allocation != order.usual_allocation()).then_some(Json(&order.allocation)))
+        .set("pick_at", pick_at(order))
+}
+
+/// What lets the pick list pass over orders without reading their parts. It counts only until the order has shipped.
+fn pick_at(order: &Order) -> Option<String> {
+    if !matches!(order.status, OrderStatus::PendingPayment | OrderStatus::PendingShipment) {
+        return None;
+    }
+    let pickable = order.pickable();
+    let locations: BTreeSet<_> =
+        pickable.iter().flat_map(|units| units.locations()).map(LocationCode::as_str).collect();
+    Some(Vec::from_iter(locations).join(",")).filter(|codes| codes != LocationCode::main().as_str())
 }
 
 /// What a decision has changed, apart from the status and the version.
@@ -117,6 +159,8 @@ fn changeable_columns(order: &Order) -> Row {
         .set("close_reason", order.close_reason.map(Event::name))
         .set("reward_forfeited", order.reward_forfeited)
         .set("updated_at", order.updated_at)
+        .set("has_cancellations", !order.cancellations.is_empty())
+        .with(fulfilment_columns(order))
 }
 
 pub fn snapshot(order: &Order, status: OrderStatus, version: i64) -> Snapshot<OrderStatus> {

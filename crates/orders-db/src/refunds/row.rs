@@ -6,7 +6,7 @@ use order_fsm::refund::RefundStatus;
 use order_store::cas::Snapshot;
 use order_store::{Coded, Json, Row, Table};
 use order_types::{
-    Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, RefundReason, Timestamp,
+    Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, RefundReason, Text, Timestamp,
 };
 
 pub const REFUNDS: Table = Table { name: "refunds", key: "id" };
@@ -27,6 +27,7 @@ pub struct RefundRow {
     reason: RefundReason,
     units: Json<Vec<LineUnits>>,
     restock: bool,
+    note: Option<Text>,
     attempt: i64,
     tries: i64,
     due_at: Option<Timestamp>,
@@ -58,6 +59,7 @@ impl From<RefundRow> for Refund {
             reason: row.reason,
             lines: row.units.0,
             restock: row.restock,
+            note: row.note,
             attempt: row.attempt,
             tries: row.tries,
             due_at: row.due_at,
@@ -90,6 +92,7 @@ pub fn new_columns(refund: &Refund) -> Row {
         .set("reason", <&str>::from(refund.reason))
         .set("units", Json(&refund.lines))
         .set("restock", refund.restock)
+        .set("note", &refund.note)
         .set("due_at", refund.due_at)
         .set("actor", &refund.actor)
         .set("created_at", refund.created_at)

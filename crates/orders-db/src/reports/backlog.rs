@@ -1,6 +1,7 @@
 //! Work that is waiting, for a person or for the services.
 
 use order_fsm::Status;
+use order_fsm::cancellation::CancellationStatus;
 use order_fsm::delivery::DeliveryStatus;
 use order_fsm::order::OrderStatus;
 use order_fsm::refund::RefundStatus;
@@ -37,6 +38,7 @@ pub async fn attention(conn: &mut Conn, late_if_paid_before: Timestamp) -> Resul
         failed_refunds: count_in("refunds", [RefundStatus::Failed.code()]).scalar(conn).await?,
         overpaid_refunds: query(COUNT_OVERPAID).scalar(conn).await?,
         open_returns: count_in("returns", returns::open_codes()).scalar(conn).await?,
+        open_cancellations: count_in("cancellations", [CancellationStatus::Requested.code()]).scalar(conn).await?,
         parked_messages: query(COUNT_PARKED).scalar(conn).await?,
         late_shipments: unshipped.push(" AND queued_at < ").bind(late_if_paid_before).scalar(conn).await?,
         failed_deliveries: count_in("webhook_deliveries", [DeliveryStatus::Failed.code()]).scalar(conn).await?,

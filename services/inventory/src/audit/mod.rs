@@ -4,6 +4,7 @@
 
 mod promotions;
 mod stock;
+mod waiting;
 
 use order_store::{Conn, Result};
 use orderly_proto::common::Findings;

@@ -1,22 +1,23 @@
 //! Checks each SKU's counters, and each order's points, against what the reservations hold.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use order_store::{Conn, Result, SqlBuilder, Statement};
-use order_types::{OrderSn, Sku, Timestamp};
+use order_types::{LocationCode, OrderSn, Sku, Timestamp, UnitsByLocation};
 use orderly_proto::common::Findings;
 
-use super::PAGE_ROWS;
+use super::{PAGE_ROWS, waiting};
 use crate::catalogue::skus::{self, SkuRow};
 use crate::reservations::holding::Reservation;
 use crate::reservations::store;
+use crate::stock::shelves::HeldStock;
 
 /// What the reservations hold of one SKU.
 #[derive(Default)]
 struct Held {
-    reserved: i64,
-    sold: i64,
-    unshipped: i64,
+    stock: HeldStock,
+    /// The locations whose stock a waiting order could use. `None` stands for any.
+    wanted_at: BTreeSet<Option<LocationCode>>,
     /// By the id of the sale.
     in_sales: HashMap<Timestamp, i64>,
 }
@@ -31,6 +32,7 @@ pub async fn check(conn: &mut Conn, findings: &mut Findings) -> Result<()> {
         from = last.held.order_sn.successor();
         findings.count("reservations", page.len());
         check_points(conn, &page, findings).await?;
+        waiting::check(conn, &page, findings).await?;
         for reservation in &page {
             add_up(&mut held, reservation);
         }
@@ -49,9 +51,13 @@ pub async fn check(conn: &mut Conn, findings: &mut Findings) -> Result<()> {
 fn add_up(totals: &mut HashMap<Sku, Held>, reservation: &Reservation) {
     for (line, held) in reservation.quote.lines.iter().zip(reservation.holding().lines) {
         let total = totals.entry(line.sku.clone()).or_default();
-        total.reserved += held.reserved;
-        total.sold += held.sold;
-        total.unshipped += held.unshipped;
+        total.stock.reserved.add_all(&held.stock.reserved);
+        total.stock.sold.add_all(&held.stock.sold);
+        total.stock.unshipped.add_all(&held.stock.unshipped);
+        total.stock.waiting += held.stock.waiting;
+        if held.stock.waiting > 0 {
+            total.wanted_at.insert(reservation.quote.pickup_at().cloned());
+        }
         if let Some(sale) = line.sale {
             *total.in_sales.entry(sale).or_default() += held.kept;
         }
@@ -64,22 +70,41 @@ async fn check_skus(
     held: &mut HashMap<Sku, Held>,
     findings: &mut Findings,
 ) -> Result<()> {
-    let select = SqlBuilder::new("SELECT sku, CAST(SUM(delta) AS SIGNED) FROM stock_adjustments WHERE sku IN ");
-    let select = select.list(page.iter().map(|row| &row.sku)).push(" GROUP BY sku");
-    let adjusted: HashMap<Sku, i64> = select.all::<(Sku, i64)>(conn).await?.into_iter().collect();
+    let select =
+        SqlBuilder::new("SELECT sku, location, CAST(SUM(delta) AS SIGNED) FROM stock_adjustments WHERE sku IN ");
+    let select = select.list(page.iter().map(|row| &row.sku)).push(" GROUP BY sku, location");
+    let mut entered: HashMap<Sku, UnitsByLocation> = HashMap::new();
+    for (sku, location, units) in select.all::<(Sku, LocationCode, i64)>(conn).await? {
+        entered.entry(sku).or_default().add(&location, units);
+    }
     for row in page {
         let sku = &row.sku;
         let held = held.remove(sku).unwrap_or_default();
-        let total = adjusted.get(sku).copied().unwrap_or(0);
+        check_shelves(row, &entered.remove(sku).unwrap_or_default(), &held, findings);
         let in_sale = row.sale_id.and_then(|id| held.in_sales.get(&id).copied());
-        findings.expect("stock_total", sku, total, row.available + row.reserved + row.sold);
-        findings.expect("stock_oversold", sku, 0, (held.reserved + held.sold - total).max(0));
-        findings.expect("stock_reserved", sku, held.reserved, row.reserved);
-        findings.expect("stock_sold", sku, held.sold, row.sold);
-        findings.expect("stock_unshipped", sku, held.unshipped, row.unshipped);
+        findings.expect("stock_backordered", sku, held.stock.waiting, row.stock.backordered);
         findings.expect("sale_taken", sku, in_sale.unwrap_or(0), row.sale_taken);
     }
     Ok(())
+}
+
+fn check_shelves(row: &SkuRow, entered: &UnitsByLocation, held: &Held, findings: &mut Findings) {
+    let HeldStock { reserved, sold, unshipped, .. } = &held.stock;
+    let mut locations: BTreeSet<_> = row.stock.shelves.keys().collect();
+    locations.extend([entered, reserved, sold, unshipped].into_iter().flat_map(UnitsByLocation::locations));
+    for location in locations {
+        let subject = &if location.is_main() { row.sku.to_string() } else { format!("{} at {location}", row.sku) };
+        let shelf = row.stock.at(location);
+        let total = entered.at(location);
+        findings.expect("stock_total", subject, total, shelf.available + shelf.reserved + shelf.sold);
+        findings.expect("stock_oversold", subject, 0, (reserved.at(location) + sold.at(location) - total).max(0));
+        findings.expect("stock_reserved", subject, reserved.at(location), shelf.reserved);
+        findings.expect("stock_sold", subject, sold.at(location), shelf.sold);
+        findings.expect("stock_unshipped", subject, unshipped.at(location), shelf.unshipped);
+        if held.wanted_at.contains(&None) || held.wanted_at.contains(&Some(location.clone())) {
+            findings.expect("stock_kept_from_backorders", subject, 0, shelf.available);
+        }
+    }
 }
 
 async fn check_points(conn: &mut Conn, page: &[Reservation], findings: &mut Findings) -> Result<()> {

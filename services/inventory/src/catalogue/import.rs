@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use order_store::{Locking, Result, Row, SqlBuilder, Statement, Tx, Value, insert_rows, update_rows};
 use order_types::normalize::lookalike_key;
-use order_types::{Actor, Count, Sku};
-use orderly_api::catalogue::{ImportWarning, Imported, SkuView, WarningCode};
+use order_types::{Actor, Count, LocationCode, Sku};
+use orderly_api::catalogue::{ImportWarning, Imported, ShelfView, SkuView, WarningCode};
 use orderly_proto::catalogue::{ImportRow, ImportSkus};
 
 use super::skus::{self, SKUS, SkuRow};
+use crate::stock::ledger::{self, Entry};
 
 const CHUNK: usize = 1024;
 
@@ -102,18 +103,17 @@ async fn create(tx: &mut Tx, new: Vec<&ImportRow>, actor: &Actor) -> Result<()> 
             .set("created_at", now)
             .set("lookalike_key", lookalike_key(row.sku.as_str()))
     };
-    let ledger_row = |row: &&ImportRow| {
-        Row::new()
-            .set("sku", &row.sku)
-            .set("delta", stock(row))
-            .set("reason", "import")
-            .set("actor", actor.name())
-            .set("created_at", now)
+    let ledger_entry = |row: &&ImportRow| Entry {
+        sku: row.sku.clone(),
+        location: LocationCode::main(),
+        delta: stock(row),
+        reason: Some("import".to_owned()),
+        actor: actor.name(),
     };
     for chunk in new.chunks(CHUNK) {
         insert_rows(tx, "INSERT INTO skus", chunk.iter().map(sku_row).collect()).await?;
-        let stocked = chunk.iter().filter(|row| stock(row) > 0).map(ledger_row).collect();
-        insert_rows(tx, "INSERT INTO stock_adjustments", stocked).await?;
+        let stocked = chunk.iter().filter(|row| stock(row) > 0).map(ledger_entry).collect();
+        ledger::append(tx, stocked).await?;
     }
     Ok(())
 }
@@ -139,11 +139,23 @@ fn fresh(row: &ImportRow) -> SkuView {
         reward_points: 0,
         pay_within_seconds: None,
         limit_per_member: None,
+        grams: 0,
+        requires_shipping: true,
+        tracked: true,
+        backorder_limit: 0,
         available: stock(row),
         reserved: 0,
         sold: 0,
         unshipped: 0,
         shortfall: 0,
+        backordered: 0,
+        locations: vec![ShelfView {
+            location: LocationCode::main(),
+            available: stock(row),
+            reserved: 0,
+            unshipped: 0,
+            shortfall: 0,
+        }],
         sale: None,
         version: 0,
     }

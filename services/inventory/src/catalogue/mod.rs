@@ -3,3 +3,4 @@
 pub mod import;
 pub mod shipping;
 pub mod skus;
+pub mod terms;

@@ -3,11 +3,14 @@
 use std::sync::{Arc, Mutex};
 
 use order_places::CheckedAddress;
-use order_pricing::{ShippingRate, ShippingRates, ShippingRule};
+use order_pricing::{Consignment, ShippingRate, ShippingRates, ShippingRule};
 use order_store::{Conn, Error, Json, Result, Statement, Tx, query};
-use order_types::{Actor, Label, Money, Refusal};
-use orderly_api::catalogue::{ShippingRow, ShippingTable};
+use order_types::{Actor, Count, Label, Refusal, ShippingMethod};
+use orderly_api::shipping::{ShippingRow, ShippingTable};
+use orderly_api::stock::Locations;
 use orderly_proto::inventory::{ShippingFee, ShippingQuery};
+
+use crate::stock::locations;
 
 /// The table is read whole for every batch of orders.
 const ROWS_MAX: usize = 1000;
@@ -18,11 +21,18 @@ fn rule(row: &ShippingRow) -> ShippingRule<'_> {
         fee: row.fee.unwrap_or_default(),
         free_from: row.free_from,
     };
-    ShippingRule { country: row.country.as_deref(), region: row.region.as_deref(), rate }
+    ShippingRule {
+        method: row.method.clone().unwrap_or_else(ShippingMethod::standard),
+        pickup_at: row.pickup_at.clone(),
+        country: row.country.as_deref(),
+        region: row.region.as_deref(),
+        max_grams: row.max_grams.map(Count::get),
+        rate,
+    }
 }
 
-/// Returns the row with its country as a code.
-fn check_row(row: &ShippingRow, earlier: &mut ShippingRates) -> Result<ShippingRow, Refusal> {
+/// Returns the row with its country as a code, and its location as the shop spells it.
+fn check_row(row: &ShippingRow, locations: &Locations, earlier: &mut ShippingRates) -> Result<ShippingRow, Refusal> {
     let country = row.country.as_deref().map(CheckedAddress::country).transpose()?;
     if let Some(region) = &row.region {
         region.parse::<Label>().map_err(|refusal| refusal.in_field("region"))?;
@@ -33,20 +43,27 @@ fn check_row(row: &ShippingRow, earlier: &mut ShippingRates) -> Result<ShippingR
     if row.fee.is_none() && row.deliverable != Some(false) {
         return Err(Refusal::invalid("give a fee, or `deliverable: false`"));
     }
-    if !earlier.add(rule(row)) {
-        return Err(Refusal::invalid("an earlier row has other terms for the same place"));
+    let pickup_at = row.pickup_at.as_ref().map(|typed| locations.find(typed).cloned()).transpose();
+    let pickup_at = pickup_at.map_err(|refusal| refusal.in_field("pickup_at"))?;
+    if pickup_at.is_some() && row.method.is_none() {
+        return Err(Refusal::invalid("a pickup needs its own `method`"));
     }
-    Ok(ShippingRow { country: country.map(String::from), ..row.clone() })
+    let checked = ShippingRow { country: country.map(String::from), pickup_at, ..row.clone() };
+    earlier.add(rule(&checked))?;
+    Ok(checked)
 }
 
 pub async fn put(tx: &mut Tx, table: &ShippingTable, actor: &Actor) -> Result<ShippingTable> {
     if table.rates.len() > ROWS_MAX {
         return Err(Refusal::invalid(format!("at most {ROWS_MAX} rows")).in_field("rates").into());
     }
+    let locations = locations::list(tx).await?;
     let mut earlier = ShippingRates::default();
     let mut rates = Vec::new();
     for (index, row) in table.rates.iter().enumerate() {
-        rates.push(check_row(row, &mut earlier).map_err(|refusal| refusal.in_field(&format!("rates[{index}]")))?);
+        rates.push(
+            check_row(row, &locations, &mut earlier).map_err(|refusal| refusal.in_field(&format!("rates[{index}]")))?,
+        );
     }
     query("REPLACE INTO shipping_table (id, rates) VALUES (1, ?)").bind(Json(&rates)).run(tx).await?;
     tx.note_action(actor, "put_shipping_rates", "").await?;
@@ -77,7 +94,8 @@ pub async fn rates(conn: &mut Conn) -> Result<Arc<ShippingRates>> {
     }
     let mut rates = ShippingRates::default();
     for row in parse(&json)? {
-        rates.add(rule(&row));
+        // Stored rows that disagree are not an error: the first holds.
+        let _ = rates.add(rule(&row));
     }
     let rates = Arc::new(rates);
     *last_read = Some((json, rates.clone()));
@@ -85,6 +103,9 @@ pub async fn rates(conn: &mut Conn) -> Result<Arc<ShippingRates>> {
 }
 
 pub async fn fee(conn: &mut Conn, asked: &ShippingQuery) -> Result<ShippingFee> {
-    let rate = rates(conn).await?.rate_for(&asked.destination)?;
-    Ok(ShippingFee { fee: rate.map_or(Money::ZERO, |rate| rate.fee_for(asked.goods)) })
+    let consignment = Consignment { destination: Some(&asked.destination), grams: asked.grams, goods: asked.goods };
+    let rates = rates(conn).await?;
+    // The shop may have dropped or renamed the order's method since.
+    let method = Some(&asked.method).filter(|method| rates.has_method(method));
+    Ok(ShippingFee { fee: rates.choose(method, consignment)?.fee })
 }

@@ -1,15 +1,16 @@
-//! The catalogue: SKUs and their terms.
+//! Reading SKUs.
 
-use order_pricing::{Offer, Sale};
-use order_store::{
-    Conn, Error, Locking, Result, Row, Sort, SqlBuilder, Statement, Table, Tx, Value, insert_rows_with, update_rows,
-};
-use order_types::normalize::lookalike_key;
-use order_types::{Actor, Code, Count, Cursor, Money, Refusal, Seconds, Sku, Timestamp};
-use orderly_api::catalogue::{SaleView, SkuView};
-use orderly_proto::catalogue::{PatchSku, PutSku, SkuFilter, SkuPage};
+use order_pricing::{Offer, Sale, Supply};
+use order_store::{Conn, Locking, Result, Row, Sort, SqlBuilder, Statement, Table, Tx, Value, update_rows};
+use order_types::{Cursor, Money, Refusal, Sku, Timestamp};
+use orderly_api::catalogue::{SaleView, ShelfView, SkuView};
+use orderly_proto::catalogue::{SkuFilter, SkuPage};
+
+use crate::stock::shelves::{Stock, StockColumns};
 
 pub const SKUS: Table = Table { name: "skus", key: "sku" };
+
+const SKUS_A_STATEMENT: usize = 1024;
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct SkuRow {
@@ -20,11 +21,12 @@ pub struct SkuRow {
     pub reward_points: i64,
     pub pay_within_seconds: Option<i64>,
     pub limit_per_member: Option<i64>,
-    pub available: i64,
-    pub reserved: i64,
-    pub sold: i64,
-    pub unshipped: i64,
-    pub shortfall: i64,
+    pub grams: i64,
+    pub requires_shipping: bool,
+    pub tracked: bool,
+    pub backorder_limit: i64,
+    #[sqlx(flatten, try_from = "StockColumns")]
+    pub stock: Stock,
     pub version: i64,
     /// These stay after a sale is removed, as does `sale_taken`, so that putting it back does not sell its units twice.
     pub sale_id: Option<Timestamp>,
@@ -43,16 +45,27 @@ pub struct SkuRow {
 
 impl SkuRow {
     pub fn offer(&self) -> Offer {
-        let &Self { price, on_sale, available, reward_points, limit_per_member, pay_within_seconds, .. } = self;
-        let sku = self.sku.clone();
-        let name = self.name.clone();
-        let sale = self.sale();
-        Offer { sku, name, price, on_sale, available, reward_points, limit_per_member, pay_within_seconds, sale }
+        let backorder_room = (self.backorder_limit - self.stock.backordered).max(0);
+        let tracked = Supply::Tracked { available: self.stock.available(), backorder_room };
+        Offer {
+            sku: self.sku.clone(),
+            name: self.name.clone(),
+            price: self.price,
+            on_sale: self.on_sale,
+            supply: if self.tracked { tracked } else { Supply::Untracked },
+            requires_shipping: self.requires_shipping,
+            grams: self.grams,
+            reward_points: self.reward_points,
+            limit_per_member: self.limit_per_member,
+            pay_within_seconds: self.pay_within_seconds,
+            sale: self.sale(),
+        }
     }
 
     /// Whether every purchase of it is entered in `reservation_lines`, where limits look for them.
     pub fn records_purchases(&self) -> bool {
-        self.will_be_limited || self.limit_per_member.is_some()
+        // An untracked SKU has no count to show whether it has had any.
+        self.will_be_limited || self.limit_per_member.is_some() || !self.tracked
     }
 
     pub fn sale(&self) -> Option<Sale> {
@@ -74,6 +87,14 @@ impl From<SkuRow> for SkuView {
         let sale = row.sale().map(|Sale { price, starts_at, ends_at, quantity, limit_per_member, taken, .. }| {
             SaleView { price, starts_at, ends_at, quantity, limit_per_member, taken, running }
         });
+        let total = row.stock.total();
+        let shelves = row.stock.shelves.into_iter().map(|(location, shelf)| ShelfView {
+            location,
+            available: shelf.available,
+            reserved: shelf.reserved,
+            unshipped: shelf.unshipped,
+            shortfall: shelf.shortfall,
+        });
         Self {
             sku: row.sku,
             name: row.name,
@@ -82,11 +103,17 @@ impl From<SkuRow> for SkuView {
             reward_points: row.reward_points,
             pay_within_seconds: row.pay_within_seconds,
             limit_per_member: row.limit_per_member,
-            available: row.available,
-            reserved: row.reserved,
-            sold: row.sold,
-            unshipped: row.unshipped,
-            shortfall: row.shortfall,
+            grams: row.grams,
+            requires_shipping: row.requires_shipping,
+            tracked: row.tracked,
+            backorder_limit: row.backorder_limit,
+            available: total.available,
+            reserved: total.reserved,
+            sold: total.sold,
+            unshipped: total.unshipped,
+            shortfall: total.shortfall,
+            backordered: row.stock.backordered,
+            locations: shelves.collect(),
             sale,
             version: row.version,
         }
@@ -99,7 +126,12 @@ pub fn select() -> SqlBuilder {
 }
 
 pub async fn load_all(conn: &mut Conn, skus: &[&Sku], locking: Locking) -> Result<Vec<SkuRow>> {
-    select().push(" FORCE INDEX (PRIMARY) WHERE sku IN ").list(skus).push(locking.clause()).all(conn).await
+    let mut rows = Vec::new();
+    for skus in skus.chunks(SKUS_A_STATEMENT) {
+        let select = select().push(" FORCE INDEX (PRIMARY) WHERE sku IN ").list(skus).push(locking.clause());
+        rows.extend(select.all::<SkuRow>(conn).await?);
+    }
+    Ok(rows)
 }
 
 async fn load(conn: &mut Conn, sku: &Sku, locking: Locking) -> Result<SkuRow> {
@@ -125,47 +157,4 @@ pub async fn list(conn: &mut Conn, filter: &SkuFilter) -> Result<SkuPage> {
 /// The transaction holds the row.
 pub async fn update(tx: &mut Tx, sku: &Sku, columns: Row) -> Result<()> {
     update_rows(tx, SKUS, vec![(Value::of(sku), columns)]).await
-}
-
-/// Stock is not among the columns, so an edit cannot erase a sale.
-pub async fn put(tx: &mut Tx, PutSku { sku, terms, only_if_new }: &PutSku, actor: &Actor) -> Result<SkuView> {
-    let row = Row::new()
-        .set("sku", sku)
-        .set("name", &terms.name)
-        .set("price", terms.price)
-        .set("reward_points", terms.reward_points.map_or(0, Count::get))
-        .set("pay_within_seconds", terms.pay_within_seconds.map(Seconds::get))
-        .set("limit_per_member", terms.limit_per_member.map(Count::get))
-        .set("created_at", tx.now())
-        .set("lookalike_key", lookalike_key(sku.as_str()));
-    let replace = " AS new ON DUPLICATE KEY UPDATE name = new.name, price = new.price, \
-                   reward_points = new.reward_points, pay_within_seconds = new.pay_within_seconds, \
-                   limit_per_member = new.limit_per_member, version = skus.version + 1";
-    match insert_rows_with(tx, "INSERT INTO skus", vec![row], if *only_if_new { "" } else { replace }).await {
-        Err(Error::Duplicate) => return Err(Code::AlreadyExists.because(format!("SKU `{sku}` exists")).into()),
-        outcome => outcome?,
-    }
-    if let Some(on_sale) = terms.on_sale {
-        update(tx, sku, Row::new().set("on_sale", on_sale)).await?;
-    }
-    tx.note_action(actor, "put_sku", sku.as_str()).await?;
-    view(tx, sku).await
-}
-
-pub async fn patch(tx: &mut Tx, patch: &PatchSku, actor: &Actor) -> Result<SkuView> {
-    let row = lock(tx, &patch.sku).await?;
-    Refusal::check_version("SKU", row.version, patch.expected_version)?;
-    let pay_within = patch.pay_within.as_ref().map(|new| new.seconds.map(Seconds::get));
-    let limit = patch.limit_per_member.as_ref().map(|new| new.units.map(Count::get));
-    let columns = Row::new()
-        .set("version", row.version + 1)
-        .set("name", patch.name.as_ref().map_or(row.name.as_str(), |name| name.as_str()))
-        .set("price", patch.price.unwrap_or(row.price))
-        .set("reward_points", patch.reward_points.map_or(row.reward_points, Count::get))
-        .set("on_sale", patch.on_sale.unwrap_or(row.on_sale))
-        .set("pay_within_seconds", pay_within.unwrap_or(row.pay_within_seconds))
-        .set("limit_per_member", limit.unwrap_or(row.limit_per_member));
-    update(tx, &patch.sku, columns).await?;
-    tx.note_action(actor, "patch_sku", patch.sku.as_str()).await?;
-    view(tx, &patch.sku).await
 }

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use order_domain::LineTarget;
-use order_store::{Locking, Result, Row, Tx, Value, update_rows};
-use order_types::{CouponCode, MemberId, Sku};
+use order_store::{Error, Locking, Result, Row, Tx, Value, update_rows};
+use order_types::{Actor, CouponCode, LineId, MemberId, Sku};
 use orderly_api::promotions::CouponView;
 
-use super::holding::{Holding, Reservation};
+use super::holding::{HeldLine, Holding, Reservation};
+use super::queue::{self, QueueChanges, Waiting};
 use crate::catalogue::skus::{self, SKUS, SkuRow};
 use crate::promotions::accounts::{Accounts, EntryKind};
 use crate::promotions::coupons::{self, COUPONS};
 use crate::promotions::points;
-use crate::stock;
+use crate::stock::ledger::{self, Entry};
 
 #[derive(Default)]
 pub struct Wanted<'a> {
@@ -30,15 +30,12 @@ pub struct Counters {
     /// The counters of the SKUs that have changed, as they were read.
     as_read: BTreeMap<Sku, Row>,
     changed_coupons: BTreeSet<CouponCode>,
+    ledger_entries: Vec<Entry>,
+    queue_changes: QueueChanges,
 }
 
 fn counter_columns(sku: &SkuRow) -> Row {
-    Row::new()
-        .set("available", sku.available)
-        .set("reserved", sku.reserved)
-        .set("sold", sku.sold)
-        .set("unshipped", sku.unshipped)
-        .set("sale_taken", sku.sale_taken)
+    sku.stock.columns().set("sale_taken", sku.sale_taken)
 }
 
 impl Counters {
@@ -54,22 +51,65 @@ impl Counters {
             accounts: points::load(tx, &members, locking).await?,
             as_read: BTreeMap::new(),
             changed_coupons: BTreeSet::new(),
+            ledger_entries: Vec::new(),
+            queue_changes: QueueChanges::new(),
         })
+    }
+
+    /// For a SKU that was loaded, and is about to change.
+    pub fn sku_mut(&mut self, sku: &Sku) -> &mut SkuRow {
+        let row = self.skus.get_mut(sku).expect("only a loaded SKU is changed");
+        if !self.as_read.contains_key(sku) {
+            self.as_read.insert(sku.clone(), counter_columns(row));
+        }
+        row
+    }
+
+    /// Changes the available units, with an entry in the ledger.
+    pub fn enter(&mut self, entry: Entry) {
+        self.sku_mut(&entry.sku).stock.at_mut(&entry.location).available += entry.delta;
+        self.ledger_entries.push(entry);
+    }
+
+    pub fn write_off_shortfalls(&mut self) {
+        for (sku, row) in self.skus.iter_mut().filter(|(sku, _)| self.as_read.contains_key(sku)) {
+            for (location, units) in row.stock.write_off_shortfall().iter() {
+                self.ledger_entries.push(Entry {
+                    sku: sku.clone(),
+                    location: location.clone(),
+                    delta: -units,
+                    reason: Some("shortfall written off".to_owned()),
+                    actor: Actor::system().name(),
+                });
+            }
+        }
+    }
+
+    /// The changed SKUs that have both available units and orders that wait.
+    pub fn skus_to_fill(&self) -> Vec<Sku> {
+        let has_both = |row: &SkuRow| row.stock.backordered > 0 && row.stock.total().available > 0;
+        self.as_read.keys().filter(|sku| has_both(&self.skus[*sku])).cloned().collect()
     }
 
     /// Books the difference between what a reservation held `before` and what it holds now.
     pub fn post(&mut self, reservation: &Reservation, before: &Holding) {
         let after = reservation.holding();
+        let nothing = HeldLine::default();
         for (index, (line, now)) in reservation.quote.lines.iter().zip(&after.lines).enumerate() {
-            let was = before.lines.get(index).copied().unwrap_or(LineTarget::nothing(now.line_id));
-            let Some(sku) = self.skus.get_mut(&line.sku).filter(|_| was != *now) else { continue };
-            self.as_read.entry(line.sku.clone()).or_insert_with(|| counter_columns(sku));
-            sku.available -= (now.reserved + now.sold) - (was.reserved + was.sold);
-            sku.reserved += now.reserved - was.reserved;
-            sku.sold += now.sold - was.sold;
-            sku.unshipped += now.unshipped - was.unshipped;
+            let was = before.lines.get(index).unwrap_or(&nothing);
+            if was == now || !self.skus.contains_key(&line.sku) {
+                continue;
+            }
+            let sku = self.sku_mut(&line.sku);
+            sku.stock.post(&was.stock, &now.stock);
             if line.sale.is_some() && line.sale == sku.sale_id {
                 sku.sale_taken += now.kept - was.kept;
+            }
+            if was.stock.waiting > 0 || now.stock.waiting > 0 {
+                let pickup_at = reservation.quote.pickup_at().cloned();
+                let waiting = Waiting { sku: line.sku.clone(), is_paid: now.waits_paid, pickup_at };
+                let place = (reservation.held.order_sn.clone(), LineId::at(index));
+                self.queue_changes.insert(place, (now.stock.waiting > 0).then_some(waiting));
             }
         }
         if let Some(coupon) = reservation.coupon.as_ref().and_then(|code| self.coupons.get_mut(code)) {
@@ -85,17 +125,23 @@ impl Counters {
         self.accounts.post_for_order(&held.member_id, &held.order_sn, kind, earned);
     }
 
-    pub async fn save(self, tx: &mut Tx) -> Result<()> {
+    pub async fn save_queue(&mut self, tx: &mut Tx) -> Result<()> {
+        queue::save(tx, std::mem::take(&mut self.queue_changes)).await
+    }
+
+    pub async fn save(mut self, tx: &mut Tx) -> Result<()> {
         let mut skus = Vec::new();
         for (sku, as_read) in &self.as_read {
-            skus.push((Value::of(sku), counter_columns(&self.skus[sku]).changed_since(as_read)));
+            let row = &self.skus[sku];
+            // The table checks only the sum.
+            if row.stock.shelves.values().any(|shelf| shelf.available < 0) {
+                return Err(Error::internal(format!("`{sku}` would be oversold at one of its locations")));
+            }
+            skus.push((Value::of(sku), counter_columns(row).changed_since(as_read)));
         }
         update_rows(tx, SKUS, skus).await?;
-        for sku in self.as_read.keys() {
-            if self.skus[sku].shortfall > 0 {
-                stock::write_off_shortfall(tx, sku).await?;
-            }
-        }
+        self.save_queue(tx).await?;
+        ledger::append(tx, self.ledger_entries).await?;
         let mut coupons = Vec::new();
         for code in &self.changed_coupons {
             coupons.push((Value::of(code), Row::new().set("used", self.coupons[code].used)));

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use order_pricing::{CartLine, Coupon, Offer, Quote, ShippingRates, price};
 use order_store::{Locking, Result, Tx};
-use order_types::{Code, CouponCode, CouponTerm, LineFacts, MemberId, Money, Refusal, Sku, Timestamp, merge_lines};
+use order_types::{
+    Code, CouponCode, CouponTerm, LineFacts, LocationCode, MemberId, Money, Refusal, Sku, Timestamp, merge_lines,
+};
 use orderly_proto::inventory::Cart;
 
 use super::counters::{Counters, Wanted};
@@ -14,10 +16,13 @@ use super::purchases::{self, Purchases};
 use super::store;
 use crate::catalogue::shipping;
 use crate::promotions::coupons;
+use crate::stock::locations;
 
 pub struct PricingContext {
     pub counters: Counters,
     rates: Arc<ShippingRates>,
+    /// In order of priority.
+    locations: Vec<LocationCode>,
     /// The stored code for each that was typed.
     coupon_codes: HashMap<CouponCode, CouponCode>,
     /// Whole for limited SKUs only.
@@ -46,7 +51,12 @@ impl PricingContext {
         let limited = counters.coupons.values().filter(|coupon| coupon.per_member_limit.is_some());
         let limited: Vec<_> = limited.map(|coupon| &coupon.code).collect();
         let coupon_uses = store::coupon_uses(tx, &limited, &members).await?;
-        Ok(Self { counters, rates, coupon_codes, purchases, coupon_uses, point_value, now: tx.now() })
+        // Goods that lie only at the main location have no choice to make, which spares most shops this read.
+        let locations = match counters.skus.values().all(|row| row.tracked && row.stock.shelves.len() == 1) {
+            true => vec![LocationCode::main()],
+            false => locations::list(tx).await?.items.into_iter().map(|location| location.code).collect(),
+        };
+        Ok(Self { counters, rates, locations, coupon_codes, purchases, coupon_uses, point_value, now: tx.now() })
     }
 
     /// The cart's coupon, as the shop spells it.
@@ -71,7 +81,11 @@ impl PricingContext {
             points_offered: cart.points,
             points_balance: self.counters.accounts.of(member).balance,
             point_value: self.point_value,
-            shipping: cart.destination.as_ref().map_or(Ok(None), |to| self.rates.rate_for(to))?,
+            locations: &self.locations,
+            rates: &self.rates,
+            destination: cart.destination.as_ref(),
+            shipping_method: cart.shipping_method.as_ref(),
+            purpose: cart.purpose,
             expected_payable: cart.expected_payable,
         })
     }

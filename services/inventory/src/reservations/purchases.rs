@@ -14,6 +14,7 @@ use order_types::{MemberId, Sku, Timestamp};
 use super::holding::Reservation;
 use super::store;
 use crate::catalogue::skus;
+use crate::stock::shelves::Stock;
 
 const SCAN_ROWS: i64 = 5000;
 
@@ -89,7 +90,8 @@ pub async fn prepare_for_limit(db: &Db, sku: &Sku) -> Result<()> {
     // This waits for the placements that hold the SKU. Those that come after it enter their own lines.
     query("UPDATE skus SET will_be_limited = TRUE WHERE sku = ?").bind(sku).run(conn).await?;
     let row = skus::load_all(conn, &[sku], Locking::None).await?.pop();
-    if !row.is_some_and(|row| row.limit_per_member.is_none() && row.reserved + row.sold > 0) {
+    let is_in_orders = |stock: &Stock| stock.total().reserved + stock.total().sold + stock.backordered > 0;
+    if !row.is_some_and(|row| row.limit_per_member.is_none() && is_in_orders(&row.stock)) {
         return Ok(());
     }
     let in_json = serde_json::to_string(sku).map_err(Error::internal)?;

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use order_domain::{LineTarget, StockTarget};
+use order_domain::{Grant, LineTarget, StockTarget};
 use order_fsm::Status;
 use order_fsm::reservation::ReservationStatus;
 use order_pricing::Quote;
 use order_store::cas::{Change, Snapshot};
-use order_store::{Coded, Conn, Error, Json, Result, Row, SqlBuilder, Statement, Table, Tx, insert_rows, query};
+use order_store::{
+    Coded, Conn, Error, Json, Locking, Result, Row, SqlBuilder, Statement, Table, Tx, insert_rows, query,
+};
 use order_types::{CouponCode, MemberId, OrderSn, Timestamp};
 
 use super::holding::{Reservation, all_reserved};
@@ -24,12 +26,16 @@ pub(super) struct ReservationRow {
     order_version: i64,
     quote: Json<Quote>,
     coupon: Option<CouponCode>,
-    /// Absent while every unit is reserved.
+    /// Absent while they are as the quote has them.
     held_lines: Option<Json<Vec<LineTarget>>>,
     earns_reward: bool,
     request_key: Option<Vec<u8>>,
     cart_hash: Option<Vec<u8>>,
     reserved_at: Option<Timestamp>,
+    is_paid: bool,
+    grants_taken: i64,
+    open_grants: Option<Json<Vec<Grant>>>,
+    granted_at: Option<Timestamp>,
 }
 
 impl From<ReservationRow> for Reservation {
@@ -39,10 +45,20 @@ impl From<ReservationRow> for Reservation {
             member_id: row.member_id,
             version: row.order_version,
             status: row.status.0,
+            is_paid: row.is_paid,
             earns_reward: row.earns_reward,
+            grants_taken: row.grants_taken,
             lines: row.held_lines.map_or_else(|| all_reserved(&row.quote), |json| json.0),
         };
-        Self { held, version: row.version, quote: row.quote.0, coupon: row.coupon, reserved_at: row.reserved_at }
+        Self {
+            held,
+            version: row.version,
+            quote: row.quote.0,
+            coupon: row.coupon,
+            reserved_at: row.reserved_at,
+            open_grants: row.open_grants.map(|json| json.0).unwrap_or_default(),
+            granted_at: row.granted_at,
+        }
     }
 }
 
@@ -51,9 +67,13 @@ pub(super) async fn fetch(conn: &mut Conn, select: impl Statement) -> Result<Vec
     Ok(rows.into_iter().map(Reservation::from).collect())
 }
 
-pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn]) -> Result<HashMap<OrderSn, Reservation>> {
+pub async fn load_all(conn: &mut Conn, sns: &[&OrderSn], locking: Locking) -> Result<HashMap<OrderSn, Reservation>> {
     let select = SqlBuilder::new("SELECT * FROM reservations FORCE INDEX (PRIMARY) WHERE order_sn IN ").list(sns);
-    Ok(fetch(conn, select).await?.into_iter().map(|found| (found.held.order_sn.clone(), found)).collect())
+    Ok(fetch(conn, select.push(locking.clause()))
+        .await?
+        .into_iter()
+        .map(|found| (found.held.order_sn.clone(), found))
+        .collect())
 }
 
 /// The version of its order that each reservation has caught up with.
@@ -118,8 +138,8 @@ pub async fn create(tx: &mut Tx, new: &[&Requested]) -> Result<()> {
     insert_rows(tx, "INSERT INTO reservations", new.iter().copied().map(row).collect()).await
 }
 
-/// The compare-and-swap that takes a stored reservation to a target.
-pub fn change(stored: &Reservation, target: &StockTarget) -> Result<Change<ReservationStatus>> {
+/// The compare-and-swap that takes a stored reservation to its next state.
+pub fn change(stored: &Reservation, next: &Reservation) -> Result<Change<ReservationStatus>> {
     let snapshot = Snapshot {
         table: RESERVATIONS,
         id: stored.held.order_sn.to_string(),
@@ -127,11 +147,21 @@ pub fn change(stored: &Reservation, target: &StockTarget) -> Result<Change<Reser
         status: stored.held.status,
         version: stored.version,
     };
-    let columns = Row::new()
-        .set("order_version", target.version)
-        .set("held_lines", Json(&target.lines))
-        .set("earns_reward", target.earns_reward);
-    Ok(Change::towards(snapshot, target.status).map_err(Error::internal)?.with(columns))
+    let mut columns = changeable_columns(next).changed_since(&changeable_columns(stored));
+    if next.held.lines != stored.held.lines {
+        columns = columns.set("held_lines", Json(&next.held.lines));
+    }
+    Ok(Change::towards(snapshot, next.held.status).map_err(Error::internal)?.with(columns))
+}
+
+fn changeable_columns(Reservation { held, open_grants, granted_at, .. }: &Reservation) -> Row {
+    Row::new()
+        .set("order_version", held.version)
+        .set("is_paid", held.is_paid)
+        .set("earns_reward", held.earns_reward)
+        .set("grants_taken", held.grants_taken)
+        .set("open_grants", (!open_grants.is_empty()).then_some(Json(open_grants)))
+        .set("granted_at", granted_at)
 }
 
 /// How many open orders of each member hold each coupon.

@@ -11,7 +11,7 @@ use order_types::OrderSn;
 
 use super::counters::{Counters, Wanted};
 use super::holding::Reservation;
-use super::store;
+use super::{backorders, grants, store};
 
 /// Answers each target in order. Most arrive more than once, and a repeat costs only its share of one read.
 pub async fn apply(db: &Db, targets: &[StockTarget]) -> Vec<Result<()>> {
@@ -30,7 +30,7 @@ async fn apply_the_new(db: &Db, targets: &[StockTarget]) -> Result<Vec<Result<()
 
 async fn apply_in(tx: &mut Tx, targets: &[&StockTarget]) -> Result<Vec<Result<()>>> {
     let sns: Vec<_> = targets.iter().map(|target| &target.order_sn).collect();
-    let stored = store::load_all(tx, &sns).await?;
+    let stored = store::load_all(tx, &sns, Locking::None).await?;
     let mut updated: BTreeMap<&OrderSn, Reservation> = BTreeMap::new();
     let mut outcomes = Vec::new();
     for target in targets {
@@ -47,9 +47,13 @@ async fn apply_in(tx: &mut Tx, targets: &[&StockTarget]) -> Result<Vec<Result<()
 
     let mut wanted = Wanted::default();
     let mut changes = Vec::new();
+    let mut caught_up = Vec::new();
     for (sn, next) in &updated {
         want_what_changes(&mut wanted, &stored[*sn], next);
-        changes.push(store::change(&stored[*sn], &next.held)?);
+        changes.push(store::change(&stored[*sn], next)?);
+        if next.open_grants.is_empty() && !stored[*sn].open_grants.is_empty() {
+            caught_up.push(*sn);
+        }
     }
     let mut counters = Counters::load(tx, wanted, Locking::Wait).await?;
     // Unless every change wins, this ends the transaction before any counter is touched.
@@ -57,7 +61,8 @@ async fn apply_in(tx: &mut Tx, targets: &[&StockTarget]) -> Result<Vec<Result<()
     for (sn, next) in &updated {
         counters.post(next, &stored[*sn].holding());
     }
-    counters.save(tx).await?;
+    grants::delete_notices(tx, &caught_up).await?;
+    backorders::fill_and_save(tx, counters).await?;
     Ok(outcomes)
 }
 
@@ -75,7 +80,7 @@ fn after(current: Option<&Reservation>, target: &StockTarget) -> Result<Option<R
     if !current.fits(target) {
         return Err(Error::internal(format!("the target of order {sn} does not fit its reservation")));
     }
-    Ok(Some(Reservation { held: target.clone(), ..current.clone() }))
+    Ok(Some(current.with_target(target)))
 }
 
 fn want_what_changes<'a>(wanted: &mut Wanted<'a>, stored: &Reservation, next: &'a Reservation) {

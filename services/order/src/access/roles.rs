@@ -8,6 +8,7 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "GET /v1/admin/skus",
         "GET /v1/admin/skus/{sku}",
         "GET /v1/admin/shipping-rates",
+        "GET /v1/admin/locations",
     ]),
     (&[Warehouse, Support, Finance], &[
         "GET /v1/admin/orders",
@@ -18,11 +19,19 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "GET /v1/admin/orders/{sn}/returns",
         "GET /v1/admin/returns",
         "GET /v1/admin/returns/{id}",
+        "GET /v1/admin/orders/{sn}/cancellations",
+        "GET /v1/admin/cancellations",
+        "GET /v1/admin/cancellations/{id}",
     ]),
     (&[Warehouse], &[
         "GET /v1/admin/pick-list",
         "POST /v1/admin/orders/{sn}/ship",
         "PUT /v1/admin/orders/{sn}/shipment",
+        "POST /v1/admin/orders/{sn}/shipments",
+        "PUT /v1/admin/orders/{sn}/shipments/{id}",
+        "POST /v1/admin/orders/{sn}/shipments/{id}/void",
+        "POST /v1/admin/orders/{sn}/short-picks",
+        "GET /v1/admin/exports/pick-list",
         "POST /v1/admin/imports/shipments",
         "POST /v1/admin/skus/{sku}/stocktakes",
         // This makes a refund, but only for a return that support has approved.
@@ -31,12 +40,18 @@ const GRANTS: &[(&[Role], &[&str])] = &[
     (&[Warehouse, Catalogue], &[
         "GET /v1/admin/skus/{sku}/adjustments",
         "POST /v1/admin/skus/{sku}/adjustments",
+        "POST /v1/admin/skus/{sku}/transfers",
+        "POST /v1/admin/imports/stock",
     ]),
     (&[Support], &[
         "POST /v1/admin/orders/{sn}/cancel",
         "PUT /v1/admin/orders/{sn}/address",
         "POST /v1/admin/returns/{id}/approve",
         "POST /v1/admin/returns/{id}/reject",
+        "POST /v1/admin/orders/{sn}/returns",
+        // This makes a refund, but only of units that a buyer or a packer has named.
+        "POST /v1/admin/cancellations/{id}/approve",
+        "POST /v1/admin/cancellations/{id}/reject",
     ]),
     (&[Support, Finance], &[
         "GET /v1/admin/orders/{sn}/payments",
@@ -71,6 +86,7 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "DELETE /v1/admin/skus/{sku}/sale",
         "POST /v1/admin/imports/skus",
         "PUT /v1/admin/shipping-rates",
+        "PUT /v1/admin/locations/{code}",
         "POST /v1/admin/coupons",
         "POST /v1/admin/coupons/{code}/disable",
         "POST /v1/admin/coupons/{code}/enable",

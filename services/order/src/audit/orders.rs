@@ -1,9 +1,9 @@
 //! Checks each order against itself: its history against its version, and its amounts and units against its lines.
 
-use order_domain::Order;
+use order_domain::{LineCounts, LineStock, Order};
 use order_fsm::order::OrderStatus;
 use order_fsm::{Event, Status};
-use order_types::Money;
+use order_types::{Money, UnitsByLocation};
 use orderly_api::orders::HistoryEntry;
 use orderly_proto::common::Findings;
 use orders_db::audit::AuditPage;
@@ -64,11 +64,36 @@ fn check_amounts(order: &Order, findings: &mut Findings) {
 fn check_units(order: &Order, findings: &mut Findings) {
     let sn = &order.sn;
     let has_left = matches!(order.status, OrderStatus::Shipped | OrderStatus::Completed);
-    for (_, counts) in order.counted_lines() {
+    findings.expect("allocation_lines", sn, order.lines.len(), order.allocation.lines.len());
+    let counted = order.counted_lines();
+    for ((_, counts), stock) in counted.iter().zip(&order.allocation.lines) {
         findings.expect("refunded_past_bought", sn, counts.refunded.min(counts.ordered), counts.refunded);
         findings.expect("shipped_past_bought", sn, counts.shipped.min(counts.ordered), counts.shipped);
         if has_left {
-            findings.expect("units_not_shipped", sn, 0, counts.to_ship());
+            findings.expect("units_not_shipped", sn, 0, counts.unsent);
+        }
+        if counts.refunded <= counts.ordered && counts.shipped <= counts.ordered {
+            check_allocation(order, *counts, stock, findings);
         }
     }
+    if order.status == OrderStatus::PendingShipment {
+        findings.expect("nothing_left_to_ship", sn, true, counted.iter().any(|(_, counts)| counts.unsent > 0));
+    }
+    for parcel in &order.parcels {
+        let quantities: Vec<_> = parcel.lines.iter().map(|units| units.quantity.get()).collect();
+        let from_shelves: Vec<_> = parcel.sources.iter().map(UnitsByLocation::total).collect();
+        findings.expect("parcel_sources", sn, format!("{quantities:?}"), format!("{from_shelves:?}"));
+    }
+}
+
+/// Where a line's units are must fit its parcels, refunds, cancellations and returns.
+fn check_allocation(order: &Order, counts: LineCounts, stock: &LineStock, findings: &mut Findings) {
+    let mut expect_within = |kind: &str, least: i64, most: i64, found: i64| {
+        findings.expect(kind, &order.sn, found.min(most).max(least), found);
+    };
+    let never_sent = counts.ordered - counts.shipped;
+    expect_within("units_unsent", (never_sent - counts.refunded).max(counts.held), never_sent, counts.unsent);
+    expect_within("units_with_buyer", 0, counts.shipped, counts.with_buyer());
+    let out_of_the_shop = counts.with_buyer() + counts.in_returns;
+    expect_within("units_gone", out_of_the_shop, counts.ordered - counts.unsent, stock.gone.total());
 }

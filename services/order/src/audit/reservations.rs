@@ -62,7 +62,7 @@ fn check_without_order(page: &AuditPage, reservation: &ReservationView, findings
 }
 
 fn check_with_order(page: &AuditPage, order: &Order, reservation: &ReservationView, findings: &mut Findings) {
-    let ReservationView { held, quote, coupon, .. } = reservation;
+    let ReservationView { held, quote, coupon, granted_at, .. } = reservation;
     let sn = &order.sn;
     let ordered: Vec<_> = order.lines.iter().map(|line| (line.sku.as_str(), line.quantity)).collect();
     let reserved: Vec<_> = quote.lines.iter().map(|line| (line.sku.as_str(), line.quantity)).collect();
@@ -70,6 +70,11 @@ fn check_with_order(page: &AuditPage, order: &Order, reservation: &ReservationVi
     let found = (&held.member_id, reserved, coupon, quote.points_spent, quote.amounts.payable);
     if expected != found {
         return findings.expect("reservation_contents", sn, format!("{expected:?}"), format!("{found:?}"));
+    }
+    match granted_at {
+        None => {}
+        Some(_) if is_recent(page, sn, *granted_at) => findings.count("in_flight", 1),
+        Some(at) => findings.expect("grant_not_taken", sn, "none open".to_owned(), format!("one open since {at}")),
     }
     let target = order.stock_target();
     if target == (StockTarget { version: target.version, ..held.clone() }) {
@@ -82,12 +87,11 @@ fn check_with_order(page: &AuditPage, order: &Order, reservation: &ReservationVi
     }
     findings.expect("reservation_status", sn, target.status.name(), held.status.name());
     findings.expect("reservation_units", sn, describe(&target.lines), describe(&held.lines));
+    findings.expect("reservation_paid", sn, target.is_paid, held.is_paid);
+    findings.expect("reservation_grants", sn, target.grants_taken, held.grants_taken);
     findings.expect("reservation_reward", sn, target.earns_reward, held.earns_reward);
 }
 
 fn describe(lines: &[LineTarget]) -> String {
-    let line = |LineTarget { line_id, reserved, sold, unshipped, kept }: &LineTarget| {
-        format!("line {}: {reserved} reserved, {sold} sold, {unshipped} unshipped, {kept} kept", line_id.0)
-    };
-    format!("[{}]", lines.iter().map(line).collect::<Vec<_>>().join("; "))
+    serde_json::to_string(lines).expect("a target is plain data")
 }

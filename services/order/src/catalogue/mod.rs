@@ -1,4 +1,4 @@
-//! SKUs, sales, stock and shipping fees. Inventory does the work.
+//! SKUs, sales and shipping fees. Inventory does the work.
 
 mod import;
 pub mod reader;

@@ -3,6 +3,7 @@
 use order_places::{PlaceName, find_country, find_regions};
 use orderly_api::catalogue::*;
 use orderly_api::files::ImportOptions;
+use orderly_api::shipping::{SavedShippingTable, ShippingRow, ShippingTable};
 use orderly_proto::catalogue::*;
 use orderly_proto::common::Empty;
 
@@ -20,9 +21,6 @@ router![
     patch_sku,
     put_sale,
     remove_sale,
-    adjust_stock,
-    take_stock,
-    list_adjustments,
     get_shipping_rates,
     put_shipping_rates,
     import_skus
@@ -60,9 +58,19 @@ async fn inspect_sku(app: State<App>, staff: Staff, Id(sku): Id<Sku>) -> Answer<
 #[utoipa::path(post, path = "/v1/admin/skus", tag = "Admin: catalogue", request_body = NewSku,
     responses((status = 201, body = SkuView)))]
 async fn create_sku(app: State<App>, staff: Staff, Body(new): Body<NewSku>) -> Created<SkuView> {
-    let NewSku { sku, name, price, reward_points, pay_within_seconds, limit_per_member, on_sale } = new;
-    let terms = SkuTerms { name, price, reward_points, pay_within_seconds, limit_per_member, on_sale };
-    created(app.inventory.put_sku(&PutSku { sku, terms, only_if_new: true }, &staff.actor()).await?)
+    let terms = SkuTerms {
+        name: new.name,
+        price: new.price,
+        reward_points: new.reward_points,
+        pay_within_seconds: new.pay_within_seconds,
+        limit_per_member: new.limit_per_member,
+        on_sale: new.on_sale,
+        grams: new.grams,
+        requires_shipping: new.requires_shipping,
+        tracked: new.tracked,
+        backorder_limit: new.backorder_limit,
+    };
+    created(app.inventory.put_sku(&PutSku { sku: new.sku, terms, only_if_new: true }, &staff.actor()).await?)
 }
 
 /// Create a SKU or replace its terms, without touching its stock
@@ -88,6 +96,10 @@ async fn patch_sku(
         price: changes.price,
         reward_points: changes.reward_points,
         on_sale: changes.on_sale,
+        grams: changes.grams,
+        requires_shipping: changes.requires_shipping,
+        tracked: changes.tracked,
+        backorder_limit: changes.backorder_limit,
         pay_within: changes.pay_within_seconds.map(|seconds| NewPaymentWindow { seconds }),
         limit_per_member: changes.limit_per_member.map(|units| NewLimit { units }),
     };
@@ -109,48 +121,6 @@ async fn remove_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, _: NoBody)
     Ok(Json(app.inventory.put_sale(&PutSale { sku, terms: None }, &staff.actor()).await?))
 }
 
-/// Add or remove available units
-#[utoipa::path(post, path = "/v1/admin/skus/{sku}/adjustments", tag = "Admin: catalogue", params(Key), request_body = Adjustment,
-    responses((status = 200, body = SkuView)))]
-async fn adjust_stock(
-    app: State<App>,
-    staff: Staff,
-    Id(sku): Id<Sku>,
-    key: Key,
-    Body(adjustment): Body<Adjustment>,
-) -> Answer<SkuView> {
-    let keyed = key.for_request(&staff.0, ("stock", &sku, &adjustment));
-    let view = app.inventory.adjust_stock(&AdjustStock { keyed, sku, adjustment }, &staff.actor()).await?;
-    Ok(Json(view))
-}
-
-/// Set the stock from a count of the shelf
-#[utoipa::path(post, path = "/v1/admin/skus/{sku}/stocktakes", tag = "Admin: catalogue", params(Key), request_body = ShelfCount,
-    responses((status = 200, body = Stocktake)))]
-async fn take_stock(
-    app: State<App>,
-    staff: Staff,
-    Id(sku): Id<Sku>,
-    key: Key,
-    Body(count): Body<ShelfCount>,
-) -> Answer<Stocktake> {
-    let keyed = key.for_request(&staff.0, ("stocktake", &sku, &count));
-    let outcome = app.inventory.take_stock(&TakeStock { keyed, sku, count }, &staff.actor()).await?;
-    Ok(Json(outcome))
-}
-
-/// Read a SKU's ledger of adjustments
-#[utoipa::path(get, path = "/v1/admin/skus/{sku}/adjustments", tag = "Admin: catalogue", params(Paging),
-    responses((status = 200, body = Page<AdjustmentView>)))]
-async fn list_adjustments(
-    app: State<App>,
-    staff: Staff,
-    Id(sku): Id<Sku>,
-    Query(paging): Query<Paging>,
-) -> Answer<AdjustmentPage> {
-    Ok(Json(app.inventory.list_adjustments(&LedgerFilter { sku, paging }, &staff.actor()).await?))
-}
-
 /// Read the shipping table
 #[utoipa::path(get, path = "/v1/admin/shipping-rates", tag = "Admin: catalogue", responses((status = 200, body = ShippingTable)))]
 async fn get_shipping_rates(app: State<App>, staff: Staff) -> Answer<ShippingTable> {
@@ -165,6 +135,11 @@ async fn put_shipping_rates(
     staff: Staff,
     Body(table): Body<ShippingTable>,
 ) -> Answer<SavedShippingTable> {
+    let currency = &app.rules.currency;
+    if let Some(index) = table.rates.iter().position(|row| row.currency.as_ref().is_some_and(|own| own != currency)) {
+        let refusal = Refusal::invalid(format!("the shop sells in {currency}"));
+        return Err(refusal.in_field(&format!("rates[{index}].currency")).into());
+    }
     let ShippingTable { rates } = app.inventory.put_shipping(&table, &staff.actor()).await?;
     let unknown_regions = rates.iter().filter_map(unknown_region).collect();
     Ok(Json(SavedShippingTable { rates, unknown_regions }))
@@ -186,12 +161,16 @@ async fn import_skus(app: State<App>, staff: Staff, upload: Upload) -> Answer<Im
 
 fn listing(view: SkuView, app: &App) -> Listing {
     let sale = view.sale.filter(|sale| sale.running);
+    let is_on_shelf = !view.tracked || view.available > 0;
+    let on_backorder = !is_on_shelf && view.backordered < view.backorder_limit;
     Listing {
         sku: view.sku,
         name: view.name,
         price: sale.as_ref().map_or(view.price, |sale| sale.price),
         currency: app.rules.currency.clone(),
-        in_stock: view.available > 0,
+        in_stock: is_on_shelf || on_backorder,
+        on_backorder,
+        requires_shipping: view.requires_shipping,
         list_price: sale.as_ref().map(|_| view.price),
         sale_ends_at: sale.map(|sale| sale.ends_at),
     }

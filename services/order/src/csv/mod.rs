@@ -3,4 +3,4 @@
 pub mod download;
 mod table;
 
-pub use table::{Column, Table, Upload, identifier};
+pub use table::{Column, Row, Table, Upload, identifier};

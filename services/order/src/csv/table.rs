@@ -51,6 +51,12 @@ pub struct Table<const N: usize> {
     pub headings: Vec<String>,
 }
 
+impl<const N: usize> Table<N> {
+    pub fn has(&self, column: &Column) -> bool {
+        self.headings.iter().any(|heading| column.names.contains(&heading.as_str()))
+    }
+}
+
 /// The trimmed cells of the wanted columns; empty where an optional column is absent.
 pub struct Row<const N: usize> {
     /// Counted from 1 at the top of the file, as a spreadsheet shows it.
@@ -72,6 +78,16 @@ impl<const N: usize> Row<N> {
             parse(cell)
         };
         value.map_err(|why| Refusal::invalid(format!("row {}, column {}: {why}", self.number, column.names[0])))
+    }
+
+    /// `None` for an empty cell.
+    pub fn read_optional<T>(
+        &self,
+        columns: &[Column; N],
+        index: usize,
+        parse: impl FnOnce(&str) -> Result<T, Refusal>,
+    ) -> Result<Option<T>, Refusal> {
+        self.read(columns, index, |cell| (!cell.is_empty()).then(|| parse(cell)).transpose())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Describes the events in the OpenAPI document: a schema for each kind, and a webhook for those that are delivered.
 
 use order_domain::events::{
-    EventEnvelope, EventType, OrderEventData, PaymentEventData, PlacementEventData, RefundEventData, ReturnEventData,
+    CancellationEventData, EventEnvelope, EventType, OrderEventData, PaymentEventData, PlacementEventData,
+    RefundEventData, ReturnEventData,
 };
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{HttpMethod, OperationBuilder, PathItem};
@@ -15,13 +16,20 @@ use utoipa::openapi::{AllOfBuilder, Content, ObjectBuilder, OpenApi, Paths, Ref,
     PaymentEventData,
     RefundEventData,
     ReturnEventData,
+    CancellationEventData,
     PlacementEventData
 )))]
 struct Parts;
 
 /// Each kind, and whether webhooks receive it.
-const KINDS: [(&str, bool); 5] =
-    [("Order", true), ("Payment", true), ("Refund", true), ("Return", true), ("Placement", false)];
+const KINDS: [(&str, bool); 6] = [
+    ("Order", true),
+    ("Payment", true),
+    ("Refund", true),
+    ("Return", true),
+    ("Cancellation", true),
+    ("Placement", false),
+];
 
 pub fn add_to(document: &mut OpenApi) {
     document.merge(Parts::openapi());

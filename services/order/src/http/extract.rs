@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use order_types::{Code, IdempotencyKey, Keyed, MemberId, Refusal};
+use order_types::{Code, IdempotencyKey, Keyed, MemberId, OrderSn, Refusal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
@@ -28,6 +28,8 @@ pub struct NoBody;
 pub struct Query<T>(pub T);
 /// The path's parameter, naming something that exists. What cannot be an id is simply not found.
 pub struct Id<T>(pub T);
+/// The path's two parameters: an order, and one of its parts.
+pub struct PartId<T>(pub OrderSn, pub T);
 /// The path's parameter, as a name that the caller chooses.
 pub struct Name<T>(pub T);
 pub struct Key(IdempotencyKey);
@@ -125,13 +127,28 @@ impl<S: Sync + Send, T: FromStr<Err = Refusal>> FromRequestParts<S> for Id<T> {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let text = Path::<String>::from_request_parts(parts, state).await;
         let text = text.map_err(|rejection| Code::NotFound.because(rejection.body_text()))?;
-        let id =
-            text.parse().map_err(|rule: Refusal| Code::NotFound.because(format!("nothing has this id: {rule}")))?;
+        let id = parse_id(&text)?;
         if parts.uri.path().contains("/orders/") {
             tracing::Span::current().record("order_sn", text.as_str());
         }
         Ok(Self(id))
     }
+}
+
+impl<S: Sync + Send, T: FromStr<Err = Refusal>> FromRequestParts<S> for PartId<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let texts = Path::<(String, String)>::from_request_parts(parts, state).await;
+        let Path((sn, id)) = texts.map_err(|rejection| Code::NotFound.because(rejection.body_text()))?;
+        let ids = Self(parse_id(&sn)?, parse_id(&id)?);
+        tracing::Span::current().record("order_sn", sn.as_str());
+        Ok(ids)
+    }
+}
+
+fn parse_id<T: FromStr<Err = Refusal>>(text: &str) -> Result<T, Refusal> {
+    text.parse().map_err(|rule: Refusal| Code::NotFound.because(format!("nothing has this id: {rule}")))
 }
 
 impl<S: Sync> FromRequestParts<S> for Key {

@@ -23,7 +23,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_swagger_ui::SwaggerUi;
 
 pub use caller::{Member, Staff, Visitor, anonymous};
-pub use extract::{Body, Id, Key, Name, NoBody, OptionalBody, OptionalKey, Query, Raw};
+pub use extract::{Body, Id, Key, Name, NoBody, OptionalBody, OptionalKey, PartId, Query, Raw};
 pub use problem::{Answer, Created, Problem, created};
 
 use crate::app::App;

@@ -3,7 +3,7 @@
 use order_domain::{Action, Command, Order, ShippingFees};
 use order_places::{CheckedAddress, Destination};
 use order_store::{Error, Result};
-use order_types::{Actor, Money, OrderSn, Refusal};
+use order_types::{Actor, Money, OrderSn, Refusal, ShippingMethod};
 use orderly_api::orders::AddressChange;
 use orderly_proto::inventory::ShippingQuery;
 
@@ -22,7 +22,8 @@ pub async fn change(app: &App, sn: OrderSn, request: &AddressChange, actor: Acto
 /// It is a refusal if the shop does not deliver to the new address.
 async fn read_fees(app: &App, order: &Order, new: Destination, actor: &Actor) -> Result<Option<ShippingFees>> {
     let old = order.address.as_ref().and_then(Destination::of);
-    if !order.can_change_address() || old.as_ref() == Some(&new) {
+    let is_delivered = order.shipping_method.is_some() && order.pickup_at.is_none();
+    if !order.can_change_address() || !is_delivered || old.as_ref() == Some(&new) {
         return Ok(None);
     }
     let to_new_address = fee_to(app, order, new, actor).await?;
@@ -36,5 +37,7 @@ async fn read_fees(app: &App, order: &Order, new: Destination, actor: &Actor) ->
 
 async fn fee_to(app: &App, order: &Order, destination: Destination, actor: &Actor) -> Result<Money> {
     let goods = order.amounts.payable.minus(order.amounts.shipping)?;
-    Ok(app.inventory.price_shipping(&ShippingQuery { destination, goods }, actor).await?.fee)
+    let method = order.shipping_method.clone().unwrap_or_else(ShippingMethod::standard);
+    let query = ShippingQuery { destination, goods, grams: order.grams, method };
+    Ok(app.inventory.price_shipping(&query, actor).await?.fee)
 }

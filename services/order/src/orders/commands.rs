@@ -1,15 +1,17 @@
 //! The gateway's door to the write path. Commands that arrive together share a transaction and a call to inventory.
 
 use futures::FutureExt;
-use order_domain::{Action, Command, Order, RefundScope, StockTarget};
+use order_domain::{Command, Order, StockTarget};
 use order_store::batch::{Batcher, QueueLimits, Writer};
 use order_store::{Db, Error, Result};
-use order_types::{Actor, Keyed, OrderSn, Units};
+use order_types::{Actor, Keyed, OrderSn};
 use orderly_proto::inventory::InventoryClient;
 use orders_db::commands::{self, Applied, Request};
 
 use crate::stock;
 
+/// About what a line takes, with its SKU.
+const BYTES_A_LINE: usize = 256;
 const QUEUE: QueueLimits = QueueLimits { requests: 2048, bytes: 16 << 20 };
 
 /// Inventory is told before a command is answered, so that a member who cancels and reorders has the coupon back.
@@ -35,7 +37,7 @@ impl Commands {
         self.submit(Request::new(sn, command, actor)).await
     }
 
-    /// For a command that makes a refund or a return. Gives the order, and the id of what this key has made.
+    /// For a command that makes something, such as a refund. Gives the order, and the id of what this key has made.
     pub async fn run_once(&self, sn: OrderSn, command: Command, actor: Actor, keyed: Keyed) -> Result<(Order, String)> {
         let applied = self.submit(Request { sn, command, actor, keyed: Some(keyed) }).await?;
         Ok((applied.order, applied.new_id.ok_or_else(|| Error::internal("a keyed command made nothing"))?))
@@ -49,9 +51,9 @@ impl Commands {
         answers
     }
 
-    async fn submit(&self, request: Request) -> Result<Applied> {
+    pub async fn submit(&self, request: Request) -> Result<Applied> {
         let actor = request.actor.clone();
-        let heap_bytes = heap_bytes(&request.command.action);
+        let heap_bytes = request.command.action.line_count() * BYTES_A_LINE;
         let mut applied = self.writer.submit(request, heap_bytes).await?;
         if let Some(target) = applied.stock_target.take() {
             let heap_bytes = size_of_val(target.lines.as_slice());
@@ -67,14 +69,4 @@ async fn tell_inventory(inventory: InventoryClient, requests: Vec<(StockTarget, 
     let (targets, actors): (Vec<StockTarget>, Vec<Actor>) = requests.into_iter().unzip();
     stock::send_briefly(&inventory, targets, &actors[0]).await;
     vec![Ok(()); actors.len()]
-}
-
-/// Only a list of units can be large. Any other command holds a few short texts at most.
-fn heap_bytes(action: &Action) -> usize {
-    match action {
-        Action::Refund { scope: RefundScope::Lines { units, .. }, .. } | Action::RequestReturn { units, .. } => {
-            units.iter().map(|units| size_of::<Units>() + units.sku.as_str().len()).sum()
-        }
-        _ => 0,
-    }
 }

@@ -1,16 +1,26 @@
 //! What the API shows of an order, and of a quote for one.
 
-use order_domain::{Line, LineId, Order};
+use std::collections::BTreeSet;
+
+use order_domain::{Line, LineCounts, LineId, LineUnits, Order, Parcel};
 use order_fsm::order::OrderStatus;
 use order_fsm::{Event, Status};
-use order_pricing::{Amounts, Quote};
+use order_pricing::{Amounts, MethodFee, Quote};
 use order_types::{Currency, Money};
-use orderly_api::orders::{AmountsView, History, HistoryEntry, LineView, OrderChange, OrderView, QuoteView};
+use orderly_api::orders::{
+    AmountsView, History, HistoryEntry, LineView, MethodView, OrderChange, OrderView, QuoteView,
+};
+use orderly_api::shipments::{ParcelView, UnitsView};
 use orders_db::commands::Applied;
 
 pub fn order(order: Order) -> OrderView {
+    let holds: BTreeSet<&str> = order.open_cancellations().map(|cancellation| cancellation.kind().into()).collect();
+    let is_open = order.status != OrderStatus::Closed;
     OrderView {
-        lines: order.counted_lines().into_iter().map(|(each, counts)| line(each, counts.refunded)).collect(),
+        lines: order.counted_lines().into_iter().map(|(each, counts)| line(each, counts, is_open)).collect(),
+        shipments: order.standing_parcels().map(parcel).collect(),
+        holds: holds.into_iter().map(str::to_owned).collect(),
+        allowed_events: order.allowed_events().collect(),
         shipment: order.shipment().cloned().map(Into::into),
         amounts: amounts(order.amounts, order.ledger.refunded()),
         sn: order.sn,
@@ -21,7 +31,9 @@ pub fn order(order: Order) -> OrderView {
         currency: order.currency,
         address: order.address,
         note: order.note.map(String::from),
-        allowed_events: order.status.allowed_events().collect(),
+        shipping_method: order.shipping_method,
+        pickup_at: order.pickup_at,
+        replaces: order.replaces.map(|replaces| replaces.order_sn),
         coupon: order.coupon,
         points_spent: order.points_spent,
         pay_by: order.pay_by,
@@ -39,19 +51,61 @@ pub fn change(applied: Applied) -> OrderChange {
     OrderChange { changed: applied.changed, order: order(applied.order) }
 }
 
-pub fn quote(quote: Quote, currency: Currency, includes_shipping: bool) -> QuoteView {
-    let lines =
-        quote.lines.into_iter().enumerate().map(|(index, quoted)| line(&Line::new(LineId::at(index), quoted), 0));
-    let amounts = amounts(quote.amounts, Money::ZERO);
-    QuoteView { currency, lines: lines.collect(), amounts, points_spent: quote.points_spent, includes_shipping }
+pub fn parcel(parcel: &Parcel) -> ParcelView {
+    let label = parcel.shipment.as_ref();
+    ParcelView {
+        id: parcel.id.clone(),
+        lines: parcel.lines.iter().map(units).collect(),
+        carrier: label.map(|label| label.carrier.to_string()),
+        tracking_number: label.map(|label| label.tracking_number.to_string()),
+        location: parcel.location().cloned(),
+        shipped_at: parcel.shipped_at,
+        voided_at: parcel.voided_at,
+    }
 }
 
-fn line(line: &Line, refunded_quantity: i64) -> LineView {
+pub fn units(units: &LineUnits) -> UnitsView {
+    UnitsView { line_id: units.line_id, sku: units.sku.clone(), quantity: units.quantity.get() }
+}
+
+pub fn quote(quote: Quote, currency: Currency) -> QuoteView {
+    let includes_shipping = quote.shipping.is_some() || !quote.needs_shipping();
+    let mut lines = Vec::new();
+    for (index, quoted) in quote.lines.into_iter().enumerate() {
+        let counts = LineCounts {
+            ordered: quoted.quantity,
+            unsent: quoted.quantity,
+            waiting: quoted.waiting,
+            ..LineCounts::default()
+        };
+        lines.push(line(&Line::new(LineId::at(index), quoted), counts, true));
+    }
+    let method = |MethodFee { method, fee, pickup_at }| MethodView { method, fee, pickup_at };
+    QuoteView {
+        currency,
+        lines,
+        amounts: amounts(quote.amounts, Money::ZERO),
+        points_spent: quote.points_spent,
+        includes_shipping,
+        shipping_method: quote.shipping.map(|chosen| chosen.method),
+        shipping_methods: quote.shipping_methods.into_iter().map(method).collect(),
+    }
+}
+
+/// Nothing more leaves a closed order, or comes back to it.
+fn line(line: &Line, counts: LineCounts, is_open: bool) -> LineView {
+    let while_open = |units: i64| if is_open { units } else { 0 };
     LineView {
+        id: line.id,
         sku: line.sku.clone(),
         name: line.name.clone(),
         quantity: line.quantity,
-        refunded_quantity,
+        refunded_quantity: counts.refunded,
+        shipped_quantity: counts.shipped,
+        unshipped_quantity: while_open(counts.unsent),
+        backordered_quantity: while_open(counts.waiting),
+        returnable_quantity: while_open(counts.with_buyer()),
+        requires_shipping: line.requires_shipping,
         unit_price: line.unit_price,
         discount: line.discount(),
         payable: line.payable,

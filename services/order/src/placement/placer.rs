@@ -28,7 +28,7 @@ const QUEUE: QueueLimits = QueueLimits { requests: 384, bytes: 16 << 20 };
 pub struct Request {
     pub keyed: Keyed,
     pub cart: Cart,
-    pub address: CheckedAddress,
+    pub address: Option<CheckedAddress>,
     pub note: Option<Text>,
     pub actor: Actor,
     /// Closes when the buyer hangs up.
@@ -200,10 +200,17 @@ impl Placement {
             quote,
             currency: self.rules.currency.clone(),
             coupon,
-            address: address.address().clone(),
+            address: address.as_ref().map(|checked| checked.address().clone()),
             note: note.clone(),
             usual_pay_within: self.rules.pay_within_seconds.into(),
+            confirm_within: self.rules.auto_confirm_seconds.into(),
+            replaces: None,
         };
-        Placing { order: Order::new(new, now), keyed, phone_key: address.phone_key(), actor }
+        Placing {
+            order: Order::new(new, now),
+            keyed: Some(keyed),
+            phone_key: address.as_ref().map(CheckedAddress::phone_key),
+            actor,
+        }
     }
 }

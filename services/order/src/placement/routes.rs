@@ -3,6 +3,7 @@
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use order_places::CheckedAddress;
+use order_pricing::Purpose;
 use orderly_api::orders::{OrderRequest, OrderView, QuoteView};
 use orderly_proto::inventory::Cart;
 use orders_db::placements::PlacedKeys;
@@ -18,9 +19,8 @@ router![quote, place_order];
 #[utoipa::path(post, path = "/v1/quotes", tag = "Orders", request_body = OrderRequest, responses((status = 200, body = QuoteView)))]
 async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
     let CheckedRequest { cart, .. } = check(&request, &member)?;
-    let includes_shipping = cart.destination.is_some();
-    let quote = app.quotes.price(cart, member.actor()).await?;
-    Ok(Json(views::quote(quote, app.rules.currency.clone(), includes_shipping)))
+    let quote = app.quotes.price(Cart { purpose: Purpose::Quote, ..cart }, member.actor()).await?;
+    Ok(Json(views::quote(quote, app.rules.currency.clone())))
 }
 
 /// Place an order
@@ -37,7 +37,6 @@ async fn place_order(
     let keyed = keyed(request, key, &member);
     let placed = match checked {
         Ok(CheckedRequest { cart, address, note }) => {
-            let address = address.ok_or_else(|| Refusal::invalid("an order needs one").in_field("address"))?;
             // A hang-up drops this handler, and the receiver with it.
             let (buyer, _still_connected) = oneshot::channel();
             app.placer.place(Request { keyed, cart, address, note, actor: member.actor(), buyer }).await?
@@ -84,6 +83,8 @@ fn check(request: &OrderRequest, member: &Member) -> Result<CheckedRequest, Refu
         coupon: request.coupon.clone(),
         points: request.points.map_or(0, Count::get),
         expected_payable: request.expected_payable,
+        shipping_method: request.shipping_method.clone(),
+        purpose: Purpose::Order,
     };
     Ok(CheckedRequest { cart, address, note })
 }

@@ -1,7 +1,6 @@
 //! Coupons and points, for members and for staff.
 
-use orderly_api::catalogue::Adjustment;
-use orderly_api::promotions::{Balance, CouponTerms, CouponView, PointEntry};
+use orderly_api::promotions::{Balance, CouponTerms, CouponView, PointAdjustment, PointEntry};
 use orderly_proto::promotions::*;
 
 use crate::http::prelude::*;
@@ -86,14 +85,14 @@ async fn inspect_point_entries(
 }
 
 /// Add or remove a member's points
-#[utoipa::path(post, path = "/v1/admin/members/{id}/points", tag = "Admin: members", params(Key), request_body = Adjustment,
+#[utoipa::path(post, path = "/v1/admin/members/{id}/points", tag = "Admin: members", params(Key), request_body = PointAdjustment,
     responses((status = 200, body = Balance)))]
 async fn adjust_points(
     app: State<App>,
     staff: Staff,
     Name(member_id): Name<MemberId>,
     key: Key,
-    Body(adjustment): Body<Adjustment>,
+    Body(adjustment): Body<PointAdjustment>,
 ) -> Answer<Balance> {
     let keyed = key.for_request(&staff.0, ("points", &member_id, &adjustment));
     Ok(Json(app.inventory.adjust_points(&AdjustPoints { keyed, member_id, adjustment }, &staff.actor()).await?))

@@ -1,8 +1,10 @@
 //! Making and reading refunds, and seeing to those that failed.
 
 use order_domain::{Action, Command, RefundScope};
-use orderly_api::orders::{OrderChange, Precondition};
-use orderly_api::refunds::{OfflineSettlement, RefundChange, RefundFilter, RefundRequest, RefundView};
+use orderly_api::orders::OrderChange;
+use orderly_api::refunds::{
+    OfflineSettlement, RefundChange, RefundCloseRequest, RefundFilter, RefundRequest, RefundView,
+};
 use orderly_proto::payment::{Changed, RefundRef};
 use orders_db::{Scope, refunds};
 
@@ -45,27 +47,28 @@ async fn refund_order(
     Body(request): Body<RefundRequest>,
 ) -> Created<RefundView> {
     let keyed = key.for_request(&staff.0, ("refund", &order_sn, &request));
+    request.lines.as_ref().map(|lines| check_line_count(lines.len())).transpose()?;
     let scope = match (request.amount, request.lines, request.restock) {
         (Some(amount), None, None) => RefundScope::Amount(amount),
-        (None, Some(units), Some(restock)) => RefundScope::Lines { units: merge_lines(units)?, restock },
+        (None, Some(units), Some(restock)) => RefundScope::Lines { units, restock },
         _ => return Err(Refusal::invalid("give `amount` alone, or `lines` and `restock`").into()),
     };
-    let action = Action::Refund { id: RefundId::generate(), scope };
+    let action = Action::Refund { id: RefundId::generate(), scope, note: request.note };
     let command = Command { action, expected_version: request.expected_version };
     let (order, id) = app.commands.run_once(order_sn, command, staff.actor(), keyed).await?;
     created(views::refund_in(&order, &id.parse()?, &staff.principal())?)
 }
 
 /// Close a paid, unshipped order and refund what remains
-#[utoipa::path(post, path = "/v1/admin/orders/{sn}/refund-close", tag = "Admin: refunds", request_body = Option<Precondition>,
+#[utoipa::path(post, path = "/v1/admin/orders/{sn}/refund-close", tag = "Admin: refunds", request_body = Option<RefundCloseRequest>,
     responses((status = 200, body = OrderChange)))]
 async fn refund_close(
     app: State<App>,
     staff: Staff,
     Id(sn): Id<OrderSn>,
-    OptionalBody(body): OptionalBody<Precondition>,
+    OptionalBody(body): OptionalBody<RefundCloseRequest>,
 ) -> Answer<OrderChange> {
-    let command = Command { action: Action::RefundClose, expected_version: body.expected_version };
+    let command = Command { action: Action::RefundClose { note: body.note }, expected_version: body.expected_version };
     Ok(Json(orders::views::change(app.commands.run(sn, command, staff.actor()).await?)))
 }
 

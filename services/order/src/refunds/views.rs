@@ -18,6 +18,7 @@ pub fn refund(refund: Refund, viewer: &Principal) -> RefundView {
         reason: refund.reason,
         lines: LineUnits::by_sku(&refund.lines),
         restock: refund.restock,
+        note: for_staff(refund.note.map(String::from)),
         failure: for_staff(refund.failure),
         provider_id: for_staff(refund.provider_id),
         offline_reference: for_staff(refund.offline_reference),

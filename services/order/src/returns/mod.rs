@@ -1,4 +1,6 @@
 //! Returns.
 
+mod exchange;
 pub mod routes;
+mod steps;
 mod views;

@@ -1,10 +1,12 @@
 //! Returns, for members and for staff.
 
 use order_domain::{Action, Command};
-use orderly_api::returns::{Reception, ReturnChange, ReturnRequest, ReturnStatusFilter, ReturnView};
+use orderly_api::cancellations::Reply;
+use orderly_api::returns::{Approval, Reception, ReturnChange, ReturnRequest, ReturnStatusFilter, ReturnView};
+use orders_db::commands::Applied;
 use orders_db::{Scope, returns};
 
-use super::views;
+use super::{steps, views};
 use crate::http::prelude::*;
 
 router![
@@ -14,6 +16,7 @@ router![
     get_return,
     withdraw_return,
     ship_return,
+    open_return,
     inspect_returns,
     search_returns,
     inspect_return,
@@ -22,7 +25,7 @@ router![
     receive_return
 ];
 
-/// Ask to return units of my completed order
+/// Ask to return or exchange units that have been sent
 #[utoipa::path(post, path = "/v1/orders/{sn}/returns", tag = "Returns", params(Key), request_body = ReturnRequest,
     responses((status = 201, body = ReturnView)))]
 async fn request_return(
@@ -33,15 +36,7 @@ async fn request_return(
     Body(body): Body<ReturnRequest>,
 ) -> Created<ReturnView> {
     let keyed = key.for_request(&member.0, ("return", &sn, &body));
-    let action = Action::RequestReturn {
-        id: ReturnId::generate(),
-        units: merge_lines(body.lines)?,
-        reason: body.reason,
-        window: app.rules.return_within_seconds.into(),
-    };
-    let command = Command { action, expected_version: body.expected_version };
-    let (order, id) = app.commands.run_once(sn, command, member.actor(), keyed).await?;
-    created(views::return_in(order, &id.parse()?)?)
+    created(views::of_return(steps::request(&app, sn, body, keyed, member.actor()).await?))
 }
 
 /// List my order's returns
@@ -92,6 +87,20 @@ async fn ship_return(
     Ok(Json(changed.subject))
 }
 
+/// Open a return for a buyer
+#[utoipa::path(post, path = "/v1/admin/orders/{sn}/returns", tag = "Admin: returns", params(Key), request_body = ReturnRequest,
+    responses((status = 201, body = ReturnView)))]
+async fn open_return(
+    app: State<App>,
+    staff: Staff,
+    Id(sn): Id<OrderSn>,
+    key: Key,
+    Body(body): Body<ReturnRequest>,
+) -> Created<ReturnView> {
+    let keyed = key.for_request(&staff.0, ("return", &sn, &body));
+    created(views::of_return(steps::request(&app, sn, body, keyed, staff.actor()).await?))
+}
+
 /// List an order's returns
 #[utoipa::path(get, path = "/v1/admin/orders/{sn}/returns", tag = "Admin: returns", params(ReturnStatusFilter),
     responses((status = 200, body = Page<ReturnView>)))]
@@ -122,18 +131,31 @@ async fn inspect_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>) -> 
 }
 
 /// Approve a return
-#[utoipa::path(post, path = "/v1/admin/returns/{id}/approve", tag = "Admin: returns", responses((status = 200, body = ReturnChange)))]
-async fn approve_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>, _: NoBody) -> Answer<ReturnChange> {
-    change(&app, &id, Action::ApproveReturn(id.clone()).into(), staff.actor()).await
+#[utoipa::path(post, path = "/v1/admin/returns/{id}/approve", tag = "Admin: returns", request_body = Option<Approval>,
+    responses((status = 200, body = ReturnChange)))]
+async fn approve_return(
+    app: State<App>,
+    staff: Staff,
+    Id(id): Id<ReturnId>,
+    OptionalBody(body): OptionalBody<Approval>,
+) -> Answer<ReturnChange> {
+    answer(steps::approve(&app, &id, body, staff.actor()).await?, &id)
 }
 
 /// Reject a return
-#[utoipa::path(post, path = "/v1/admin/returns/{id}/reject", tag = "Admin: returns", responses((status = 200, body = ReturnChange)))]
-async fn reject_return(app: State<App>, staff: Staff, Id(id): Id<ReturnId>, _: NoBody) -> Answer<ReturnChange> {
-    change(&app, &id, Action::RejectReturn(id.clone()).into(), staff.actor()).await
+#[utoipa::path(post, path = "/v1/admin/returns/{id}/reject", tag = "Admin: returns", request_body = Option<Reply>,
+    responses((status = 200, body = ReturnChange)))]
+async fn reject_return(
+    app: State<App>,
+    staff: Staff,
+    Id(id): Id<ReturnId>,
+    OptionalBody(body): OptionalBody<Reply>,
+) -> Answer<ReturnChange> {
+    let action = Action::RejectReturn { id: id.clone(), message: body.message };
+    change(&app, &id, Command { action, expected_version: body.expected_version }, staff.actor()).await
 }
 
-/// Receive an approved return, which creates its refund
+/// Receive an approved return, which creates its refund or its replacement
 #[utoipa::path(post, path = "/v1/admin/returns/{id}/receive", tag = "Admin: returns", request_body = Reception,
     responses((status = 200, body = ReturnChange)))]
 async fn receive_return(
@@ -142,8 +164,7 @@ async fn receive_return(
     Id(id): Id<ReturnId>,
     Body(body): Body<Reception>,
 ) -> Answer<ReturnChange> {
-    let action = Action::ReceiveReturn { id: id.clone(), restock: body.restock };
-    change(&app, &id, Command { action, expected_version: body.expected_version }, staff.actor()).await
+    answer(steps::receive(&app, &id, body, staff.actor()).await?, &id)
 }
 
 async fn list(app: &App, scope: Scope<'_>, filter: &ReturnStatusFilter) -> Answer<Page<ReturnView>> {
@@ -152,6 +173,9 @@ async fn list(app: &App, scope: Scope<'_>, filter: &ReturnStatusFilter) -> Answe
 
 async fn change(app: &App, id: &ReturnId, command: Command, actor: Actor) -> Answer<ReturnChange> {
     let sn = returns::load(&mut app.db.conn().await?, id, &actor.principal).await?.order_sn;
-    let applied = app.commands.run(sn, command, actor).await?;
+    answer(app.commands.run(sn, command, actor).await?, id)
+}
+
+fn answer(applied: Applied, id: &ReturnId) -> Answer<ReturnChange> {
     Ok(Json(ReturnChange { changed: applied.changed, subject: views::return_in(applied.order, id)? }))
 }

@@ -1,89 +1,129 @@
-//! Shipping in bulk. A bad file ships nothing; in a good one, each row has its own result.
-
-use std::collections::HashMap;
+//! Shipping in bulk. A bad file ships nothing; in a good one, each parcel has its own result.
 
 use futures::FutureExt;
-use order_domain::{Action, Command, Ship};
+use order_domain::{Action, Ship};
 use order_store::batch::BATCH_MAX;
 use order_store::{Error, Result};
-use order_types::normalize::plain;
-use order_types::{Actor, Code, Count, OrderSn, Refusal, Shipment};
+use order_types::{Actor, Code, Refusal, ShipmentId};
 use orderly_api::shipments::{Shipped, ShippedRow};
-use orders_db::commands::{self, Applied, Request};
+use orderly_proto::common::Empty;
+use orders_db::commands::{self, Applied};
 
+use super::file::{FileParcel, ShipmentFile};
+use super::sending::{Sending, lacks_stock};
 use crate::app::App;
-use crate::csv::{Column, Upload, identifier};
-
-const COLUMNS: &[Column; 4] = &[
-    Column { names: &["sn", "order_sn", "order_number"], is_required: true },
-    Column { names: &["carrier"], is_required: true },
-    Column { names: &["tracking_number", "trackingnumber", "tracking"], is_required: true },
-    Column { names: &["expected_version"], is_required: false },
-];
-
-pub struct FileRow {
-    row: usize,
-    sn: OrderSn,
-    shipment: Shipment,
-    expected_version: Option<Count>,
-}
-
-pub fn read(upload: &Upload) -> Result<Vec<FileRow>, Refusal> {
-    let mut rows: Vec<FileRow> = Vec::new();
-    let mut seen = HashMap::new();
-    for row in upload.table(COLUMNS)?.rows {
-        let carrier = row.read(COLUMNS, 1, str::parse)?;
-        let shipment = Shipment { carrier, tracking_number: row.read(COLUMNS, 2, |cell| identifier(cell)?.parse())? };
-        let expected_version =
-            row.read(COLUMNS, 3, |cell| (!cell.is_empty()).then(|| plain(cell).parse()).transpose())?;
-        // An export has a row for each line of an order, so repeats that agree are usual.
-        let sn = row.read(COLUMNS, 0, |cell| {
-            let sn: OrderSn = plain(cell).parse()?;
-            match rows.get(*seen.entry(sn.clone()).or_insert(rows.len())) {
-                Some(first) if !first.shipment.is_same_parcel(&shipment) => {
-                    Err(Refusal::invalid(format!("row {} ships this order differently", first.row)))
-                }
-                _ => Ok(sn),
-            }
-        })?;
-        rows.push(FileRow { row: row.number, sn, shipment, expected_version });
-    }
-    Ok(rows)
-}
 
 /// If this fails part of the way, sending the file again ships the rest.
-pub async fn ship(app: &App, rows: Vec<FileRow>, is_dry_run: bool, actor: &Actor) -> Result<Shipped> {
-    let mut items = Vec::new();
-    for batch in rows.chunks(BATCH_MAX) {
-        let requests: Vec<_> = batch.iter().map(|row| request(app, row, actor)).collect();
-        let outcomes = match is_dry_run {
-            true => app.db.read(|tx| commands::dry_run(tx, &requests).boxed()).await?,
-            false => app.commands.run_batch(requests).await,
-        };
-        for (row, outcome) in batch.iter().zip(outcomes) {
-            items.push(result_of(row, outcome)?);
+pub async fn ship(app: &App, mut file: ShipmentFile, is_dry_run: bool, actor: &Actor) -> Result<Shipped> {
+    check_locations(app, &mut file, actor).await?;
+    let mut answer = Shipped { shipped: 0, refused: 0, skipped: file.skipped, items: Vec::new() };
+    for batch in batches(file.orders) {
+        let mut sendings: Vec<_> = batch.iter().map(|parcel| sending(app, parcel, actor)).collect();
+        let outcomes = if is_dry_run { try_out(app, &mut sendings).await? } else { send(app, &mut sendings).await };
+        for (parcel, outcome) in batch.iter().zip(outcomes) {
+            add_result(&mut answer, parcel, outcome)?;
         }
     }
-    let shipped = items.iter().filter(|row| row.changed).count();
-    let refused = items.iter().filter(|row| row.code.is_some()).count();
-    Ok(Shipped { shipped, refused, items })
+    answer.items.sort_by_key(|item| item.row);
+    Ok(answer)
 }
 
-fn request(app: &App, row: &FileRow, actor: &Actor) -> Request {
-    let ship = Ship { shipment: row.shipment.clone(), confirm_within: app.rules.auto_confirm_seconds.into() };
-    let command = Command { action: Action::ShipFromFile(ship), expected_version: row.expected_version };
-    Request::new(row.sn.clone(), command, actor.clone())
-}
-
-fn result_of(row: &FileRow, outcome: Result<Applied>) -> Result<ShippedRow> {
-    let FileRow { row, sn, shipment, .. } = row;
-    let unchanged =
-        ShippedRow { row: *row, sn: sn.clone(), shipment: shipment.clone(), changed: false, code: None, detail: None };
-    match outcome {
-        Ok(applied) => Ok(ShippedRow { changed: applied.changed, ..unchanged }),
-        Err(Error::Refused(refusal)) if refusal.code != Code::Unavailable => {
-            Ok(ShippedRow { code: Some(refusal.code), detail: Some(refusal.detail), ..unchanged })
-        }
-        Err(error) => Err(error),
+/// Also spells each as the shop does.
+async fn check_locations(app: &App, file: &mut ShipmentFile, actor: &Actor) -> Result<()> {
+    if file.orders.iter().flatten().flat_map(|parcel| &parcel.locations).all(|location| location.is_main()) {
+        return Ok(());
     }
+    let known = app.inventory.list_locations(&Empty {}, actor).await?;
+    for parcel in file.orders.iter_mut().flatten() {
+        for location in &mut parcel.locations {
+            let in_row = |why: Refusal| Refusal::invalid(format!("row {}, column location: {why}", parcel.rows[0]));
+            *location = known.find(location).map_err(in_row)?.clone();
+        }
+        parcel.locations.sort();
+        parcel.locations.dedup();
+    }
+    Ok(())
+}
+
+/// An order's parcels stay together, so that in a dry run each sees those before it.
+fn batches(orders: Vec<Vec<FileParcel>>) -> Vec<Vec<FileParcel>> {
+    let mut batches: Vec<Vec<FileParcel>> = Vec::new();
+    for parcels in orders {
+        match batches.last_mut() {
+            Some(batch) if batch.len() + parcels.len() <= BATCH_MAX => batch.extend(parcels),
+            _ => batches.push(parcels),
+        }
+    }
+    batches
+}
+
+fn sending(app: &App, parcel: &FileParcel, actor: &Actor) -> Sending {
+    let ship = Ship {
+        id: ShipmentId::generate(),
+        lines: parcel.lines.clone(),
+        shipment: Some(parcel.shipment.clone()),
+        // A parcel that is put together from several locations takes its units from where they are set aside.
+        location: parcel.locations.first().filter(|_| parcel.locations.len() == 1).cloned(),
+        grants: Vec::new(),
+        confirm_within: app.rules.auto_confirm_seconds.into(),
+    };
+    let expected_version = parcel.expected_version;
+    Sending {
+        sn: parcel.sn.clone(),
+        ship,
+        action: Action::ShipFromFile,
+        expected_version,
+        keyed: None,
+        actor: actor.clone(),
+    }
+}
+
+async fn send(app: &App, sendings: &mut [Sending]) -> Vec<Result<Applied>> {
+    let mut outcomes = app.commands.run_batch(sendings.iter().map(Sending::request).collect()).await;
+    for (sending, outcome) in sendings.iter_mut().zip(&mut outcomes) {
+        if lacks_stock(outcome) {
+            *outcome = sending.send(app).await;
+        }
+    }
+    outcomes
+}
+
+/// A parcel that needs a move is checked against today's stock, without the file's other moves.
+async fn try_out(app: &App, sendings: &mut [Sending]) -> Result<Vec<Result<Applied>>> {
+    let requests: Vec<_> = sendings.iter().map(Sending::request).collect();
+    let mut outcomes = app.db.read(|tx| commands::dry_run(tx, &requests).boxed()).await?;
+    for (sending, outcome) in sendings.iter_mut().zip(&mut outcomes) {
+        if lacks_stock(outcome) {
+            *outcome = try_out_with_grants(app, sending).await;
+        }
+    }
+    Ok(outcomes)
+}
+
+async fn try_out_with_grants(app: &App, sending: &mut Sending) -> Result<Applied> {
+    sending.ask_for_grants(app, true).await?;
+    let requests = [sending.request()];
+    app.db.read(|tx| commands::dry_run(tx, &requests).boxed()).await?.remove(0)
+}
+
+fn add_result(answer: &mut Shipped, parcel: &FileParcel, outcome: Result<Applied>) -> Result<()> {
+    let (is_sent, refusal) = match outcome {
+        Ok(applied) => (applied.changed, None),
+        Err(Error::Refused(refusal)) if refusal.code != Code::Unavailable => (false, Some(refusal)),
+        Err(error) => return Err(error),
+    };
+    answer.shipped += usize::from(is_sent);
+    for (index, &row) in parcel.rows.iter().enumerate() {
+        answer.refused += usize::from(refusal.is_some());
+        answer.items.push(ShippedRow {
+            row,
+            sn: parcel.sn.clone(),
+            shipment: parcel.shipment.clone(),
+            // Where the first row sends all that is left, the others only repeat it.
+            changed: is_sent && (index == 0 || parcel.lines.is_some()),
+            code: refusal.as_ref().map(|refusal| refusal.code),
+            detail: refusal.as_ref().map(|refusal| refusal.detail.clone()),
+        });
+    }
+    Ok(())
 }

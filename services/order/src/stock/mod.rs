@@ -1,5 +1,7 @@
 //! Telling inventory what orders should hold. Events do the same, and inventory takes repeats in any order.
 
+pub mod grants;
+pub mod locations;
 pub mod safety_pass;
 
 use std::time::Duration;

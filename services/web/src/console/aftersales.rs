@@ -3,8 +3,9 @@
 use order_fsm::refund::RefundStatus;
 use order_fsm::returns::{ReturnEvent, ReturnStatus};
 use order_types::{Paging, RefundId, ReturnId};
+use orderly_api::cancellations::Reply;
 use orderly_api::refunds::{OfflineSettlement, RefundFilter, RefundView};
-use orderly_api::returns::{Reception, ReturnStatusFilter, ReturnView};
+use orderly_api::returns::{Approval, Reception, ReturnStatusFilter, ReturnView};
 
 use crate::prelude::*;
 use crate::ui::order::return_details;
@@ -43,13 +44,17 @@ pub fn returns_table(v: &Visit, returns: &[ReturnView]) -> Markup {
             request.status.allowed_events().any(|allowed| allowed == event)
                 && v.may(&format!("POST /v1/admin/returns/{{id}}/{verb}"))
         };
+        let receive = match request.exchanges.is_empty() {
+            true => v.t("Receive and refund", "收货并退款"),
+            false => v.t("Receive and replace", "收货并换货"),
+        };
         let actions = html! {
             div.actions {
                 @if offers(ReturnEvent::Approve, "approve") {
                     (row_button("approve", id, v.t("Approve", "同意")))
                 }
                 @if offers(ReturnEvent::Receive, "receive") {
-                    (v.action_form("receive", v.t("Receive and refund", "收货并退款"), html! {
+                    (v.action_form("receive", receive, html! {
                         (hidden("id", id))
                         (v.for_row(id).checkbox("receive", "restock", v.t("Put back on sale", "退回库存"), true))
                     }))
@@ -130,10 +135,10 @@ pub async fn decide(v: &Visit) -> Result<()> {
 async fn decide_return(v: &Visit) -> Result<bool> {
     let id: ReturnId = v.form.row_id()?;
     let call = match v.action() {
-        "approve" => v.api().approve_return(&id),
-        "reject" => v.api().reject_return(&id),
+        "approve" => v.api().approve_return(&id, &Approval::default()),
+        "reject" => v.api().reject_return(&id, &Reply::default()),
         "receive" => {
-            let reception = Reception { restock: v.form.filled("restock").is_some(), expected_version: None };
+            let reception = Reception { restock: Some(v.form.filled("restock").is_some()), ..Reception::default() };
             v.api().receive_return(&id, &reception)
         }
         _ => return Err(Code::InvalidRequest.into()),

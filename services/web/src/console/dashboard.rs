@@ -15,7 +15,7 @@ pub async fn show(v: Visit) -> Page {
     }
     if v.may("GET /v1/admin/pick-list") {
         let paging = v.paging()?;
-        let picks = gateway::read(v.api().pick_list(&paging)).await?;
+        let picks = gateway::read(v.api().pick_list(&paging.into())).await?;
         parts.push(pick_list(&v, &picks));
     }
     let body = html! {
@@ -75,6 +75,7 @@ fn attention(v: &Visit, counts: &Attention) -> Markup {
     let matters = [
         (counts.late_shipments, v.t("Late shipments", "发货超时"), Some("/admin/orders?status=pending_shipment")),
         (counts.open_returns, v.t("Open returns", "未完结的退货"), Some("/admin/returns")),
+        (counts.open_cancellations, v.t("Cancellations to decide", "待处理的取消申请"), None),
         (counts.failed_refunds, v.t("Failed refunds", "退款失败"), Some("/admin/refunds?status=failed")),
         (counts.overpaid_refunds, v.t("Refunds paid twice", "重复退款"), Some("/admin/refunds?needs_review=true")),
         (counts.failed_deliveries, v.t("Failed webhook deliveries", "推送失败"), webhooks),

@@ -5,7 +5,7 @@ use order_types::{Count, Currency, OrderSn, Shipment};
 use orderly_api::client::Call;
 use orderly_api::notes::NoteRequest;
 use orderly_api::orders::{OrderChange, OrderView, Precondition};
-use orderly_api::refunds::{RefundRequest, RefundView};
+use orderly_api::refunds::{RefundCloseRequest, RefundRequest, RefundView};
 use orderly_api::shipments::{ShipRequest, ShipmentChange};
 
 use super::aftersales;
@@ -85,11 +85,19 @@ async fn change(v: &Visit, sn: &OrderSn) -> Result<()> {
     match v.action() {
         "ship" => {
             let Shipment { carrier, tracking_number } = v.form.shipment()?;
-            let request = ShipRequest { carrier, tracking_number, expected_version, auto_confirm_after_seconds: None };
+            let request = ShipRequest {
+                carrier,
+                tracking_number,
+                expected_version,
+                auto_confirm_after_seconds: None,
+                location: None,
+            };
             change_status(api.ship_order(sn, &request)).await
         }
         "cancel" => change_status(api.cancel_any_order(sn, &precondition)).await,
-        "refund_close" => change_status(api.refund_close(sn, &precondition)).await,
+        "refund_close" => {
+            change_status(api.refund_close(sn, &RefundCloseRequest { expected_version, note: None })).await
+        }
         "shipment" => {
             let Shipment { carrier, tracking_number } = v.form.shipment()?;
             let change = ShipmentChange { carrier, tracking_number, expected_version };
@@ -100,14 +108,15 @@ async fn change(v: &Visit, sn: &OrderSn) -> Result<()> {
             gateway::run(api.correct_address(sn, &change)).await
         }
         "refund_units" => {
-            let lines = Some(v.form.units()?);
+            let lines = Some(v.form.units()?.into_iter().map(Into::into).collect());
             let restock = Some(v.form.filled("restock").is_some());
-            send_refund(v, sn, &RefundRequest { amount: None, lines, restock, expected_version }).await
+            send_refund(v, sn, &RefundRequest { amount: None, lines, restock, expected_version, note: None }).await
         }
         "refund_amount" => {
             let currency: Currency = v.form.required("currency")?;
             let amount = v.entered_money("amount", &currency)?;
-            send_refund(v, sn, &RefundRequest { amount, lines: None, restock: None, expected_version }).await
+            send_refund(v, sn, &RefundRequest { amount, lines: None, restock: None, expected_version, note: None })
+                .await
         }
         _ => Err(Code::InvalidRequest.into()),
     }

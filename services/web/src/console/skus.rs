@@ -1,7 +1,8 @@
 //! Products and their stock.
 
 use order_types::{Count, Sku};
-use orderly_api::catalogue::{Adjustment, AdjustmentView, NewSku, SkuChanges, SkuTerms, SkuView};
+use orderly_api::catalogue::{NewSku, SkuChanges, SkuTerms, SkuView};
+use orderly_api::stock::{Adjustment, AdjustmentView};
 
 use crate::fields::{Fields, parse_id};
 use crate::prelude::*;
@@ -72,7 +73,7 @@ pub async fn show(v: Visit, Path(sku): Path<String>) -> Page {
     let mut ledger = None;
     if v.may("GET /v1/admin/skus/{sku}/adjustments") {
         let paging = v.paging()?;
-        ledger = Some(gateway::read(v.api().list_adjustments(&sku, &paging)).await?);
+        ledger = Some(gateway::read(v.api().list_adjustments(&sku, &paging.into())).await?);
     }
     let body = html! {
         p.muted { span.id { (item.sku) } " · " (v.money(item.price)) }
@@ -118,6 +119,10 @@ fn entered_terms(v: &Visit) -> Result<SkuTerms> {
         pay_within_seconds: v.form.optional("pay_within_seconds")?,
         limit_per_member: v.form.optional("limit_per_member")?,
         on_sale: Some(v.form.filled("on_sale").is_some()),
+        grams: None,
+        requires_shipping: None,
+        tracked: None,
+        backorder_limit: None,
     })
 }
 
@@ -132,6 +137,7 @@ async fn edit(v: &Visit, sku: &Sku) -> Result<()> {
         // A blank field removes these two.
         pay_within_seconds: Some(terms.pay_within_seconds),
         limit_per_member: Some(terms.limit_per_member),
+        ..SkuChanges::default()
     };
     let why = v.t(
         "This product was saved after you opened it. The form now shows its current details.",
@@ -150,12 +156,17 @@ async fn add(v: &Visit) -> Result<SkuView> {
         pay_within_seconds: terms.pay_within_seconds,
         limit_per_member: terms.limit_per_member,
         on_sale: terms.on_sale,
+        grams: terms.grams,
+        requires_shipping: terms.requires_shipping,
+        tracked: terms.tracked,
+        backorder_limit: terms.backorder_limit,
     };
     gateway::read(v.api().create_sku(&request)).await
 }
 
 async fn adjust(v: &Visit, sku: &Sku) -> Result<()> {
-    let adjustment = Adjustment { delta: v.form.required("delta")?, reason: v.form.optional_text("reason")? };
+    let adjustment =
+        Adjustment { delta: v.form.required("delta")?, reason: v.form.optional_text("reason")?, location: None };
     let key = v.form.key()?;
     gateway::run(v.api().adjust_stock(sku, &key, &adjustment)).await
 }

@@ -93,6 +93,7 @@ async fn quote(v: &Visit, choices: &Choices) -> Result<QuoteView> {
         points: if choices.points.is_some() { v.form.optional("points")? } else { None },
         expected_payable: None,
         note: None,
+        shipping_method: None,
     };
     gateway::read(v.api().quote(&request)).await
 }
@@ -165,6 +166,7 @@ async fn place(v: &Visit) -> Result<OrderView> {
         points: v.form.optional("points")?,
         expected_payable: Some(Money::try_from(expected.get())?),
         note: v.form.filled("note").map(str::to_owned),
+        shipping_method: None,
     };
     let key = v.form.key()?;
     gateway::read(v.api().place_order(&key, &request)).await

@@ -46,7 +46,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
                     (card(v.t("Progress", "订单进度"), timeline(&v, &history.items)))
                     (card(v.t("Delivery", "收货信息"), html! {
                         (delivery(&v, &order))
-                        @if order.is_unshipped() {
+                        @if order.is_unshipped() && order.shipments.is_empty() {
                             (v.folded_form("address", v.t("Change address", "修改地址"),
                                 v.address_fields(order.address.as_ref())))
                         }
@@ -71,7 +71,7 @@ fn headline(v: &Visit, status: OrderStatus) -> &'static str {
 
 fn next_step(v: &Visit, order: &OrderView, ways_to_pay: Markup) -> Markup {
     let return_by = order.completed_at.map(|at| at + Duration::from_secs(v.shop.return_within_seconds.unsigned_abs()));
-    let has_units = order.lines.iter().any(|line| line.quantity > line.refunded_quantity);
+    let has_units = order.lines.iter().any(|line| line.returnable_quantity > 0);
     html! {
         @if order.allows(OrderEvent::Pay) {
             section.card.lead {
@@ -175,7 +175,11 @@ async fn request_return(v: &Visit, sn: &OrderSn) -> Result<()> {
     if lines.is_empty() {
         return Err(Failure::saying(Code::InvalidRequest, v.t("Choose at least one item.", "请至少选择一件商品。")));
     }
-    let request = ReturnRequest { lines, reason: v.form.required_text("reason")?, expected_version: None };
+    let request = ReturnRequest {
+        lines: lines.into_iter().map(Into::into).collect(),
+        reason: v.form.required_text("reason")?,
+        expected_version: None,
+    };
     let key = v.form.key()?;
     gateway::run(v.api().request_return(sn, &key, &request)).await
 }

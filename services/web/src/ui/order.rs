@@ -64,12 +64,18 @@ pub fn delivery(v: &Visit, order: &OrderView) -> Markup {
                 @for part in to.region.iter().chain(&to.postal_code) { (part.as_str()) " " }
                 (to.country.as_str())
             }
+        } @else if let Some(location) = &order.pickup_at {
+            p { (v.t("To be collected at ", "自提点：")) (location) }
+        } @else if order.shipping_method.is_none() {
+            p.muted { (v.t("Nothing needs to be shipped.", "无需配送。")) }
         } @else {
             p.muted { (v.t("The address has been erased.", "地址已删除。")) }
         }
         @if let Some(note) = &order.note { p.quote { (note) } }
-        @if let Some(parcel) = &order.shipment {
-            p.parcel { (parcel.carrier.as_str()) " " span.id { (parcel.tracking_number.as_str()) } }
+        @for parcel in &order.shipments {
+            @if let Some((carrier, number)) = parcel.carrier.as_ref().zip(parcel.tracking_number.as_ref()) {
+                p.parcel { (carrier) " " span.id { (number) } }
+            }
         }
     }
 }
@@ -91,6 +97,8 @@ pub fn return_details(v: &Visit, request: &ReturnView) -> Markup {
     html! {
         @for line in &request.lines { p { (line.sku.as_str()) " × " (line.quantity.get()) } }
         @if let Some(reason) = &request.reason { p.quote { (reason) } }
+        @if let Some(message) = &request.message { p { (message) } }
+        @if let Some(to) = &request.return_address { p { (v.t("Send to: ", "退货地址：")) (to) } }
         @if let Some(parcel) = &request.shipment {
             p.muted { (v.t("Sent back by ", "退回物流：")) (parcel.carrier.as_str()) " " (parcel.tracking_number.as_str()) }
         }

@@ -1,0 +1,120 @@
+//! Returns for other goods. The money stays with the first order, and a free order sends the replacements.
+
+use std::collections::BTreeMap;
+
+use order_fsm::order::OrderStatus;
+use order_types::{Code, LineFacts, Money, Principal, RefundReason, Refusal, ReturnId, Sku, Timestamp, Units};
+
+use super::refunds::{self, NewRefund};
+use super::{receiving, refund_value, returns};
+use crate::events::{Event, EventType};
+use crate::{Action, Decision, Exchange, FollowUp, Line, Order, Received, ReturnedLine};
+
+/// Empty for a return that asks for money.
+pub fn read_request(
+    order: &Order,
+    wanted: &[ReturnedLine],
+    usual_prices: &BTreeMap<Sku, Money>,
+) -> Result<Vec<Exchange>, Refusal> {
+    if wanted.iter().all(|line| line.exchange_for.is_none()) {
+        return Ok(Vec::new());
+    }
+    check_is_still_paid(order)?;
+    let invalid = |why: &str| Refusal::invalid(why).in_field("lines");
+    let mut exchanges: Vec<Exchange> = Vec::new();
+    for ReturnedLine { units, exchange_for } in wanted {
+        let for_sku = exchange_for.as_ref().ok_or_else(|| invalid("give `exchange_for` on every line or on none"))?;
+        let line = order.find_line(units)?;
+        check_same_price(line, for_sku, usual_prices)?;
+        match exchanges.iter().find(|earlier| earlier.line_id == line.id) {
+            None => exchanges.push(Exchange { line_id: line.id, for_sku: for_sku.clone(), replaced: 0 }),
+            Some(earlier) if earlier.for_sku == *for_sku => {}
+            Some(_) => return Err(invalid("a return exchanges a line for one SKU; open another for the other")),
+        }
+    }
+    Ok(exchanges)
+}
+
+fn check_is_still_paid(order: &Order) -> Result<(), Refusal> {
+    if order.status == OrderStatus::Closed || refund_value::leaves_nothing(order) {
+        return Err(Code::RefundExceedsPaid.because("all that was paid is refunded, so nothing can be exchanged"));
+    }
+    Ok(())
+}
+
+/// A line that was bought in a sale can be exchanged for what usually costs the same, such as another size.
+fn check_same_price(line: &Line, for_sku: &Sku, usual_prices: &BTreeMap<Sku, Money>) -> Result<(), Refusal> {
+    let facts = || LineFacts::new(for_sku).into();
+    let Some(price) = usual_prices.get(for_sku) else {
+        return Err(Code::UnknownSku.because(format!("SKU `{for_sku}` is not on sale")).with(facts()));
+    };
+    if *price != line.unit_price && Some(price) != usual_prices.get(&line.sku) {
+        let detail = format!("`{for_sku}` costs {price}, which is not the price of `{}`", line.sku);
+        return Err(Code::PriceChanged.because(detail).with(facts()));
+    }
+    Ok(())
+}
+
+pub fn replace(decision: &mut Decision, id: &ReturnId, received: &Received, now: Timestamp) -> Result<(), Refusal> {
+    check_is_still_paid(&decision.order)?;
+    let changed = returns::find_mut(&mut decision.order, id)?;
+    if changed.exchanges.is_empty() {
+        return Err(Refusal::invalid("the return is not an exchange"));
+    }
+    for exchange in &mut changed.exchanges {
+        let came = received.lines.iter().find(|units| units.line_id == exchange.line_id);
+        exchange.replaced = came.map_or(0, |units| units.quantity);
+    }
+    decision.edit("exchange_lines", EventType::OrderFulfilmentChanged, now);
+    Ok(())
+}
+
+fn kept_units(order: &Order) -> Vec<i64> {
+    let is_closed = order.status == OrderStatus::Closed;
+    order.counted_lines().iter().map(|(_, counts)| if is_closed { 0 } else { counts.kept() }).collect()
+}
+
+/// A replacement cost nothing, so the money for its refunded units has to come from the first order.
+pub fn follow_up(before: &Order, after: &Order) -> Option<FollowUp> {
+    let replaces = after.replaces.as_ref()?;
+    let mut replacements = Vec::new();
+    for (line, (was, now)) in after.lines.iter().zip(kept_units(before).into_iter().zip(kept_units(after))) {
+        replacements.extend(line.units(was - now).map(|units| Units { sku: units.sku, quantity: units.quantity }));
+    }
+    let action =
+        (!replacements.is_empty()).then(|| Action::UndoExchange { id: replaces.return_id.clone(), replacements })?;
+    Some(FollowUp { sn: replaces.order_sn.clone(), action })
+}
+
+pub fn undo(
+    decision: &mut Decision,
+    id: &ReturnId,
+    replacements: &[Units],
+    principal: &Principal,
+    now: Timestamp,
+) -> Result<(), Refusal> {
+    let order = &mut decision.order;
+    let mut exchanges = returns::find(order, id)?.exchanges.clone();
+    let mut lines = Vec::new();
+    for Units { sku, quantity } in replacements {
+        let mut left = quantity.get();
+        for exchange in exchanges.iter_mut().filter(|exchange| exchange.for_sku == *sku) {
+            let undone = exchange.replaced.min(left);
+            exchange.replaced -= undone;
+            left -= undone;
+            lines.extend(order.lines[exchange.line_id.index()].units(undone));
+        }
+    }
+    if lines.is_empty() {
+        return Ok(());
+    }
+    let amount = receiving::amount_due(order, &lines)?;
+    let refund = NewRefund::of_lines(order, lines, amount, RefundReason::Return);
+    let changed = returns::find_mut(order, id)?;
+    changed.exchanges = exchanges;
+    changed.version += 1;
+    changed.refund_id = Some(refund.id.clone());
+    changed.refund_amount = changed.refund_amount.plus(amount)?;
+    decision.events.push(Event::of_return(EventType::ReturnExchangeUndone, changed));
+    refunds::grant(decision, refund, principal, now)
+}

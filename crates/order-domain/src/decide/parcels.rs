@@ -1,0 +1,176 @@
+//! Sending, correcting and voiding parcels.
+
+use order_fsm::order::{OrderEvent, OrderStatus};
+use order_fsm::{IllegalTransition, Status};
+use order_types::{Code, Refusal, Shipment, ShipmentId, Timestamp};
+
+use super::picking;
+use crate::events::EventType;
+use crate::{Decision, Grant, Order, Parcel, Ship};
+
+/// An order is always read whole, so it must not grow without end. The parcel that ends it is never refused.
+const PARCELS_MAX: usize = 500;
+
+pub fn check_can_send(order: &Order) -> Result<(), Refusal> {
+    if !order.status.on(OrderEvent::Ship)?.changed {
+        return Err(Code::IllegalTransition.because("the order has nothing left to send"));
+    }
+    Ok(())
+}
+
+pub fn send(decision: &mut Decision, ship: Ship, now: Timestamp) -> Result<(), Refusal> {
+    let order = &mut decision.order;
+    check_can_send(order)?;
+    if ship.shipment.is_none() && order.pickup_at.is_none() {
+        return Err(Refusal::invalid("only a pickup can do without it").in_field("tracking_number"));
+    }
+    order.allocation.take_grants(&ship.grants);
+    let lines = picking::lines_to_send(order, &ship)?;
+    let sources = picking::choose_sources(&order.pickable(), &lines, ship.location.as_ref())?;
+    for (units, source) in lines.iter().zip(&sources) {
+        order.allocation.line_mut(units.line_id).send(source);
+    }
+    let is_last = has_nothing_to_send(order);
+    if !is_last && order.parcels.len() >= PARCELS_MAX {
+        return Err(Code::IllegalTransition
+            .because(format!("after {PARCELS_MAX} parcels, the next must take all that is left")));
+    }
+    order.confirm_within = ship.confirm_within;
+    order.parcels.push(Parcel {
+        id: ship.id.clone(),
+        order_version: order.version + 1,
+        lines,
+        sources,
+        shipment: ship.shipment,
+        shipped_at: now,
+        voided_at: None,
+    });
+    if is_last {
+        mark_shipped(decision, now)?;
+    } else {
+        decision.edit("add_shipment", EventType::OrderShipmentAdded, now);
+    }
+    decision.name_parcel(&ship.id);
+    Ok(())
+}
+
+fn has_nothing_to_send(order: &Order) -> bool {
+    order.allocation.lines.iter().all(|stock| stock.unsent() == 0)
+}
+
+pub fn mark_shipped(decision: &mut Decision, now: Timestamp) -> Result<(), Refusal> {
+    decision.order.due_at = Some(now + decision.order.confirm_within);
+    Ok(decision.fire(OrderEvent::Ship, now)?)
+}
+
+/// Whichever write leaves a paid order nothing to send also ships it.
+pub fn ship_if_nothing_is_left(decision: &mut Decision, now: Timestamp) -> Result<(), Refusal> {
+    if decision.order.status == OrderStatus::PendingShipment && has_nothing_to_send(&decision.order) {
+        mark_shipped(decision, now)?;
+    }
+    Ok(())
+}
+
+fn position_of(order: &Order, id: &ShipmentId) -> Result<usize, Refusal> {
+    order.parcels.iter().position(|parcel| parcel.id == *id).ok_or_else(|| Refusal::not_found("shipment", id))
+}
+
+pub fn correct(
+    decision: &mut Decision,
+    id: Option<ShipmentId>,
+    shipment: Shipment,
+    now: Timestamp,
+) -> Result<(), Refusal> {
+    let order = &mut decision.order;
+    let latest = order.standing_parcels().next_back().map(|parcel| parcel.id.clone());
+    let id = id.or(latest).filter(|_| order.status != OrderStatus::Closed);
+    let id = id.ok_or(IllegalTransition::of(order.status, "change_shipment"))?;
+    let position = position_of(order, &id)?;
+    let parcel = &mut order.parcels[position];
+    if parcel.voided_at.is_some() {
+        return Err(Code::IllegalTransition.because("the parcel has been voided"));
+    }
+    parcel.shipment = Some(shipment);
+    decision.edit("change_shipment", EventType::OrderShipmentChanged, now);
+    decision.name_parcel(&id);
+    Ok(())
+}
+
+pub fn is_voided(order: &Order, id: &ShipmentId) -> Result<bool, Refusal> {
+    Ok(order.parcels[position_of(order, id)?].voided_at.is_some())
+}
+
+/// Puts a parcel's units back on their shelves, to be sent again.
+pub fn void(decision: &mut Decision, id: &ShipmentId, now: Timestamp) -> Result<(), Refusal> {
+    let order = &mut decision.order;
+    if order.status != OrderStatus::PendingShipment {
+        return Err(IllegalTransition::of(order.status, "void a parcel").into());
+    }
+    let position = position_of(order, id)?;
+    let Parcel { lines, sources, .. } = order.parcels[position].clone();
+    let counted = order.counted_lines();
+    for (units, source) in lines.iter().zip(&sources) {
+        let index = units.line_id.index();
+        let gone = &order.allocation.lines[index].gone;
+        let is_restocked = source.iter().any(|(location, quantity)| gone.at(location) < quantity);
+        if counted[index].1.with_buyer() < units.quantity.get() || is_restocked {
+            let detail = format!("units of `{}` that were sent are in a return or have come back", units.sku);
+            return Err(Code::IllegalTransition.because(detail));
+        }
+    }
+    for (units, source) in lines.iter().zip(&sources) {
+        order.allocation.line_mut(units.line_id).unsend(source);
+    }
+    order.parcels[position].voided_at = Some(now);
+    decision.edit("void_shipment", EventType::OrderShipmentVoided, now);
+    decision.name_parcel(id);
+    Ok(())
+}
+
+/// A closed order holds nothing, so inventory drops its grants unasked.
+pub fn take_grants(decision: &mut Decision, grants: &[Grant], now: Timestamp) {
+    let order = &mut decision.order;
+    let taken_before = order.allocation.grants_taken;
+    if order.status != OrderStatus::Closed {
+        order.allocation.take_grants(grants);
+    }
+    if order.allocation.grants_taken != taken_before {
+        decision.edit("allocate", EventType::OrderFulfilmentChanged, now);
+    }
+}
+
+/// Shipping a shipped order is a repeat only with one of its parcels.
+pub fn check_same_parcel(order: &Order, ship: &Ship) -> Result<(), Refusal> {
+    if ship.shipment.as_ref().is_some_and(|label| order.standing_parcels().any(|parcel| parcel.has_label(label))) {
+        return Ok(());
+    }
+    Err(Code::IllegalTransition.because(match order.shipment() {
+        Some(Shipment { carrier, tracking_number }) => {
+            format!("the order was already shipped by {carrier} as {tracking_number}")
+        }
+        None => "the order has nothing left to send".to_owned(),
+    }))
+}
+
+/// A file's parcel is known by its label. With other contents, or once voided, it is neither new nor a repeat.
+pub fn is_repeat_from_file(order: &Order, ship: &Ship) -> Result<bool, Refusal> {
+    let Some(label) = &ship.shipment else { return Ok(false) };
+    let (standing, voided): (Vec<_>, Vec<_>) =
+        order.parcels.iter().filter(|parcel| parcel.has_label(label)).partition(|parcel| parcel.voided_at.is_none());
+    if standing.is_empty() && !voided.is_empty() {
+        return Err(Code::IllegalTransition.because("the parcel with this tracking number has been voided"));
+    }
+    let Some(wanted) = ship.lines.as_ref().filter(|_| !standing.is_empty()) else { return Ok(!standing.is_empty()) };
+    let wanted = order.find_lines(wanted)?;
+    let is_same =
+        |parcel: &&Parcel| parcel.lines.len() == wanted.len() && wanted.iter().all(|it| parcel.lines.contains(it));
+    if !standing.iter().any(is_same) {
+        return Err(Code::IllegalTransition.because("a parcel with this tracking number has left with other contents"));
+    }
+    Ok(true)
+}
+
+/// Whether nothing but parcels has changed the order since a version. They do not make a file stale.
+pub fn has_only_parcels_since(order: &Order, version: i64) -> bool {
+    order.parcels.iter().filter(|parcel| parcel.order_version > version).count() as i64 == order.version - version
+}

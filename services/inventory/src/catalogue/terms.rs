@@ -1,0 +1,97 @@
+//! Setting a SKU's terms.
+
+use order_store::{Error, Result, Row, Tx, insert_rows_with};
+use order_types::normalize::lookalike_key;
+use order_types::{Actor, Code, Count, Grams, Refusal, Seconds};
+use orderly_api::catalogue::SkuView;
+use orderly_proto::catalogue::{PatchSku, PutSku};
+
+use super::skus::{self, SkuRow};
+
+/// The terms that stay as they are when a request leaves them out.
+struct KeptTerms {
+    on_sale: Option<bool>,
+    grams: Option<Grams>,
+    requires_shipping: Option<bool>,
+    tracked: Option<bool>,
+    backorder_limit: Option<Count>,
+}
+
+impl KeptTerms {
+    fn columns(&self, row: &SkuRow) -> Result<Row, Refusal> {
+        let requires_shipping = self.requires_shipping.unwrap_or(row.requires_shipping);
+        let tracked = self.tracked.unwrap_or(row.tracked);
+        let backorder_limit = self.backorder_limit.map_or(row.backorder_limit, Count::get);
+        if !tracked && row.stock.backordered > 0 {
+            let detail =
+                format!("{} units of `{}` wait for stock, so it must stay tracked", row.stock.backordered, row.sku);
+            return Err(Code::IllegalTransition.because(detail));
+        }
+        if backorder_limit > 0 && !(tracked && requires_shipping) {
+            let why = "it must be 0 unless the SKU is tracked and requires shipping";
+            return Err(Refusal::invalid(why).in_field("backorder_limit"));
+        }
+        Ok(Row::new()
+            .set("on_sale", self.on_sale.unwrap_or(row.on_sale))
+            .set("grams", self.grams.map_or(row.grams, Grams::get))
+            .set("requires_shipping", requires_shipping)
+            .set("tracked", tracked)
+            .set("backorder_limit", backorder_limit))
+    }
+}
+
+/// Stock is not among the columns, so an edit cannot erase a sale.
+pub async fn put(tx: &mut Tx, PutSku { sku, terms, only_if_new }: &PutSku, actor: &Actor) -> Result<SkuView> {
+    let row = Row::new()
+        .set("sku", sku)
+        .set("name", &terms.name)
+        .set("price", terms.price)
+        .set("reward_points", terms.reward_points.map_or(0, Count::get))
+        .set("pay_within_seconds", terms.pay_within_seconds.map(Seconds::get))
+        .set("limit_per_member", terms.limit_per_member.map(Count::get))
+        .set("created_at", tx.now())
+        .set("lookalike_key", lookalike_key(sku.as_str()));
+    let replace = " AS new ON DUPLICATE KEY UPDATE name = new.name, price = new.price, \
+                   reward_points = new.reward_points, pay_within_seconds = new.pay_within_seconds, \
+                   limit_per_member = new.limit_per_member, version = skus.version + 1";
+    match insert_rows_with(tx, "INSERT INTO skus", vec![row], if *only_if_new { "" } else { replace }).await {
+        Err(Error::Duplicate) => return Err(Code::AlreadyExists.because(format!("SKU `{sku}` exists")).into()),
+        outcome => outcome?,
+    }
+    let kept = KeptTerms {
+        on_sale: terms.on_sale,
+        grams: terms.grams,
+        requires_shipping: terms.requires_shipping,
+        tracked: terms.tracked,
+        backorder_limit: terms.backorder_limit,
+    };
+    let columns = kept.columns(&skus::lock(tx, sku).await?)?;
+    skus::update(tx, sku, columns).await?;
+    tx.note_action(actor, "put_sku", sku.as_str()).await?;
+    skus::view(tx, sku).await
+}
+
+pub async fn patch(tx: &mut Tx, patch: &PatchSku, actor: &Actor) -> Result<SkuView> {
+    let row = skus::lock(tx, &patch.sku).await?;
+    Refusal::check_version("SKU", row.version, patch.expected_version)?;
+    let pay_within = patch.pay_within.as_ref().map(|new| new.seconds.map(Seconds::get));
+    let limit = patch.limit_per_member.as_ref().map(|new| new.units.map(Count::get));
+    let kept = KeptTerms {
+        on_sale: patch.on_sale,
+        grams: patch.grams,
+        requires_shipping: patch.requires_shipping,
+        tracked: patch.tracked,
+        backorder_limit: patch.backorder_limit,
+    };
+    let columns = Row::new()
+        .set("version", row.version + 1)
+        .set("name", patch.name.as_ref().map_or(row.name.as_str(), |name| name.as_str()))
+        .set("price", patch.price.unwrap_or(row.price))
+        .set("reward_points", patch.reward_points.map_or(row.reward_points, Count::get))
+        .with(kept.columns(&row)?)
+        .set("pay_within_seconds", pay_within.unwrap_or(row.pay_within_seconds))
+        .set("limit_per_member", limit.unwrap_or(row.limit_per_member));
+    skus::update(tx, &patch.sku, columns).await?;
+    tx.note_action(actor, "patch_sku", patch.sku.as_str()).await?;
+    skus::view(tx, &patch.sku).await
+}

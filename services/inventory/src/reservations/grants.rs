@@ -1,0 +1,92 @@
+//! Letting an order have units that it does not hold yet, and seeing that it hears of them.
+
+use std::time::Duration;
+
+use order_domain::Move;
+use order_fsm::reservation::ReservationStatus;
+use order_store::{Conn, Locking, Result, Row, SqlBuilder, Statement, Tx, cas, insert_rows_with, query};
+use order_types::{Code, LineFacts, OrderSn, Refusal};
+use orderly_proto::stock::{DueGrants, OpenGrants, RequestMoves};
+
+use super::counters::{Counters, Wanted};
+use super::holding::Reservation;
+use super::store;
+
+/// The gateway that asked for a move takes it with its parcel. Only if that fails is there anything to offer.
+const MOVE_NOTICE_DELAY: Duration = Duration::from_secs(5);
+const NOTICES_A_CALL: i64 = 128;
+
+/// Stores reservations that have new grants. Each is given as it was read, and as it is now.
+pub async fn save(tx: &mut Tx, changes: &[(&Reservation, &Reservation)], notice_delay: Duration) -> Result<()> {
+    let mut swaps = Vec::new();
+    let mut notices = Vec::new();
+    for (stored, next) in changes {
+        swaps.push(store::change(stored, next)?);
+        notices.push(Row::new().set("order_sn", &next.held.order_sn).set("due_at", tx.now() + notice_delay));
+    }
+    cas::apply_all(tx, swaps).await?;
+    let keep_earlier = " AS new ON DUPLICATE KEY UPDATE due_at = LEAST(grant_notices.due_at, new.due_at)";
+    insert_rows_with(tx, "INSERT INTO grant_notices", notices, keep_earlier).await
+}
+
+pub async fn delete_notices(conn: &mut Conn, sns: &[&OrderSn]) -> Result<()> {
+    SqlBuilder::new("DELETE FROM grant_notices WHERE order_sn IN ").list(sns).run(conn).await?;
+    Ok(())
+}
+
+/// Two gateways may get the same grants, which does no harm.
+pub async fn lease_due(conn: &mut Conn) -> Result<DueGrants> {
+    let due = query("SELECT order_sn FROM grant_notices WHERE due_at <= UTC_TIMESTAMP(3) ORDER BY due_at LIMIT ?");
+    let sns: Vec<OrderSn> = due.bind(NOTICES_A_CALL).scalars(conn).await?;
+    let lease = "UPDATE grant_notices FORCE INDEX (PRIMARY) SET due_at = UTC_TIMESTAMP(3) + INTERVAL 2 SECOND WHERE order_sn IN ";
+    SqlBuilder::new(lease).list(&sns).run(conn).await?;
+    let reservations = store::load_all(conn, &Vec::from_iter(&sns), Locking::None).await?;
+    Ok(DueGrants { items: reservations.into_values().map(open_grants).collect() })
+}
+
+fn open_grants(reservation: Reservation) -> OpenGrants {
+    OpenGrants { order_sn: reservation.held.order_sn, grants: reservation.open_grants }
+}
+
+/// Grants all the moves or none. Their locations exist.
+pub async fn request_moves(
+    tx: &mut Tx,
+    RequestMoves { order_sn, moves, dry_run }: &RequestMoves,
+) -> Result<OpenGrants> {
+    let stored = store::load_all(tx, &[order_sn], Locking::None).await?.remove(order_sn);
+    let stored = stored.ok_or_else(|| Refusal::not_found("reservation", order_sn))?;
+    if moves.is_empty() {
+        return Ok(open_grants(stored));
+    }
+    if stored.held.status != ReservationStatus::Open {
+        return Err(Code::IllegalTransition.because("cannot ship: the order is closed").into());
+    }
+    let line_of =
+        |asked: &Move| stored.quote.lines.get(asked.line_id.index()).ok_or_else(|| Refusal::invalid("no such line"));
+    let skus = moves.iter().map(|asked| Ok(&line_of(asked)?.sku)).collect::<Result<_>>()?;
+    let locking = if *dry_run { Locking::None } else { Locking::Wait };
+    let mut counters = Counters::load(tx, Wanted { skus, ..Wanted::default() }, locking).await?;
+
+    let mut next = stored.clone();
+    for asked in moves {
+        next.grant(asked.clone(), tx.now());
+    }
+    for asked in moves {
+        let line = line_of(asked)?;
+        let of_sku =
+            moves.iter().filter(|other| other.to == asked.to && line_of(other).is_ok_and(|it| it.sku == line.sku));
+        let needed: i64 = of_sku.map(|other| other.quantity).sum();
+        let available = counters.skus[&line.sku].stock.at(&asked.to).available;
+        if needed > available && !line.is_untracked {
+            let detail = format!("`{}` has {available} available at `{}`, {needed} needed", line.sku, asked.to);
+            let facts = LineFacts { available: Some(available), ..LineFacts::new(&line.sku) };
+            return Err(Code::OutOfStock.because(detail).with(facts.into()).into());
+        }
+    }
+    if !dry_run {
+        save(tx, &[(&stored, &next)], MOVE_NOTICE_DELAY).await?;
+        counters.post(&next, &stored.holding());
+        counters.save(tx).await?;
+    }
+    Ok(open_grants(next))
+}

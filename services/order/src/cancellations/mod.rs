@@ -1,0 +1,4 @@
+//! Cancelling paid units before they leave.
+
+pub mod routes;
+mod views;

@@ -1,0 +1,115 @@
+//! Receiving an exchange. As in a placement, inventory first reserves the goods under a new number. One transaction
+//! then receives the return and stores the order. A number that gets no order is released by the placement sweep.
+
+use futures::FutureExt;
+use order_domain::{Action, Command, NewOrder, Order, Reception, Replaces, Return, StockTarget, decide};
+use order_places::{Destination, phones};
+use order_pricing::Purpose;
+use order_store::{Error, Locking, Result, Tx};
+use order_types::{Actor, Code, Count, OrderSn, Timestamp, Units, merge_lines};
+use orderly_proto::inventory::{Cart, Reserve, ReserveBatch, Reserved};
+use orders_db::OrderBatch;
+use orders_db::commands::Applied;
+use orders_db::placements::{self, Placing};
+
+use crate::app::App;
+use crate::stock;
+
+struct Exchange<'a> {
+    app: &'a App,
+    of: &'a Return,
+    reception: Reception,
+    expected_version: Option<Count>,
+    actor: &'a Actor,
+}
+
+/// `None` if the reserved number has been abandoned meanwhile.
+type Stored = Option<(Applied, Vec<StockTarget>)>;
+
+pub async fn receive(
+    app: &App,
+    of: &Return,
+    reception: Reception,
+    expected_version: Option<Count>,
+    actor: &Actor,
+) -> Result<Applied> {
+    let exchange = Exchange { app, of, reception, expected_version, actor };
+    let order = app.orders.read(of.order_sn.clone(), &actor.principal).await?;
+    // A trial says which goods are needed, and refuses bad input before anything is reserved.
+    let trial = decide(&order, exchange.command(OrderSn::generate()), &actor.principal, Timestamp::now())?;
+    if !trial.is_change() {
+        return Ok(Applied::unchanged(order));
+    }
+    let lines = trial.order.returns.iter().filter(|it| it.id == of.id).flat_map(Return::replacement_lines).collect();
+    let reserved = exchange.reserve(&order, merge_lines(lines)?).await?;
+    let Some((applied, targets)) = app.db.transact(|tx| exchange.store(tx, &reserved).boxed()).await? else {
+        // Until it is released, a retry would get the same dead number.
+        let abandoned = StockTarget::abandoned(reserved.order_sn, order.member_id);
+        stock::send_briefly(&app.inventory, vec![abandoned], actor).await;
+        return Err(Code::Unavailable.because("this attempt took too long and was abandoned").into());
+    };
+    stock::send_briefly(&app.inventory, targets, actor).await;
+    Ok(applied)
+}
+
+impl Exchange<'_> {
+    fn command(&self, replacement_sn: OrderSn) -> Command {
+        let reception = Reception { replacement_sn: Some(replacement_sn), ..self.reception.clone() };
+        Command {
+            action: Action::ReceiveReturn { id: self.of.id.clone(), reception },
+            expected_version: self.expected_version,
+        }
+    }
+
+    /// The return's id is the key, so copies of this request get one number.
+    async fn reserve(&self, order: &Order, lines: Vec<Units>) -> Result<Reserved> {
+        let cart = Cart {
+            member_id: order.member_id.clone(),
+            lines,
+            destination: order.address.as_ref().and_then(Destination::of),
+            coupon: None,
+            points: 0,
+            expected_payable: None,
+            shipping_method: order.shipping_method.clone(),
+            purpose: Purpose::Exchange,
+        };
+        let items = vec![Reserve { key: format!("exchange {}", self.of.id).parse()?, cart }];
+        let mut answers = self.app.inventory.reserve(&ReserveBatch { items }, self.actor).await?;
+        answers.items.pop().ok_or_else(|| Error::internal("inventory gave no answer"))?.into()
+    }
+
+    async fn store(&self, tx: &mut Tx, reserved: &Reserved) -> Result<Stored> {
+        let mut batch = OrderBatch::load(tx, &[&self.of.order_sn], Locking::Wait).await?;
+        if !placements::find_abandoned(tx, &[&reserved.order_sn], Locking::None).await?.is_empty() {
+            return Ok(None);
+        }
+        let decision = batch.decide(&self.of.order_sn, self.command(reserved.order_sn.clone()), self.actor)?;
+        let order = decision.order.clone();
+        if !decision.is_change() {
+            return Ok(Some((Applied::unchanged(order), Vec::new())));
+        }
+        batch.save(tx).await?;
+
+        let phone_key = order.address.as_ref().map(|address| phones::key(&address.phone, &address.country));
+        let replacement = Order::new(self.replacement(&order, reserved), tx.now());
+        let placing = Placing { order: replacement, keyed: None, phone_key: phone_key.as_deref(), actor: self.actor };
+        let placed = placements::create(tx, vec![placing]).await?;
+        let targets = [&order].into_iter().chain(placed.values()).map(Order::stock_target).collect();
+        Ok(Some((Applied { changed: true, ..Applied::unchanged(order) }, targets)))
+    }
+
+    fn replacement(&self, first: &Order, reserved: &Reserved) -> NewOrder {
+        NewOrder {
+            sn: reserved.order_sn.clone(),
+            member_id: first.member_id.clone(),
+            quote: reserved.quote.clone(),
+            currency: first.currency.clone(),
+            coupon: None,
+            address: first.address.clone(),
+            note: None,
+            usual_pay_within: self.app.rules.pay_within_seconds.into(),
+            confirm_within: self.app.rules.auto_confirm_seconds.into(),
+            replaces: Some(Replaces { order_sn: first.sn.clone(), return_id: self.of.id.clone() }),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The steps of a return that first need facts from inventory.
+
+use std::collections::BTreeMap;
+
+use order_domain::{Action, Command, ReceivedLine, Return, ReturnedLine};
+use order_fsm::returns::ReturnStatus;
+use order_store::{Error, Result};
+use order_types::{Actor, Keyed, LineRequest, Money, OrderSn, ReturnId, Sku, check_line_count};
+use orderly_api::returns::{Approval, Reception, ReceptionLine, ReturnLine, ReturnRequest};
+use orderly_proto::catalogue::SkuCodes;
+use orderly_proto::common::Empty;
+use orders_db::commands::Applied;
+use orders_db::returns;
+
+use super::exchange;
+use crate::app::App;
+use crate::stock::locations;
+
+pub async fn request(app: &App, sn: OrderSn, request: ReturnRequest, keyed: Keyed, actor: Actor) -> Result<Return> {
+    check_line_count(request.lines.len())?;
+    let usual_prices = read_usual_prices(app, &sn, &request.lines, &actor).await?;
+    let line = |line: ReturnLine| ReturnedLine { units: line.units(), exchange_for: line.exchange_for };
+    let action = Action::RequestReturn {
+        id: ReturnId::generate(),
+        lines: request.lines.into_iter().map(line).collect(),
+        reason: request.reason,
+        window: app.rules.return_within_seconds.into(),
+        usual_prices,
+    };
+    let command = Command { action, expected_version: request.expected_version };
+    let (order, id) = app.commands.run_once(sn, command, actor, keyed).await?;
+    order.returns.into_iter().find(|it| it.id.as_str() == id).ok_or_else(|| Error::internal("a key names no return"))
+}
+
+/// Of the order's SKUs, and of those asked for in exchange that are on sale.
+async fn read_usual_prices(
+    app: &App,
+    sn: &OrderSn,
+    lines: &[ReturnLine],
+    actor: &Actor,
+) -> Result<BTreeMap<Sku, Money>> {
+    let asked_for: Vec<Sku> = lines.iter().filter_map(|line| line.exchange_for.clone()).collect();
+    if asked_for.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let order = app.orders.read(sn.clone(), &actor.principal).await?;
+    let skus = order.lines.into_iter().map(|line| line.sku).chain(asked_for.iter().cloned()).collect();
+    let mut found = app.inventory.get_skus(&SkuCodes { skus }, actor).await?.items;
+    found.retain(|view| view.on_sale || !asked_for.contains(&view.sku));
+    Ok(found.into_iter().map(|view| (view.sku, view.price)).collect())
+}
+
+pub async fn approve(app: &App, id: &ReturnId, approval: Approval, actor: Actor) -> Result<Applied> {
+    let found = returns::load(&mut app.db.conn().await?, id, &actor.principal).await?;
+    let mut return_address = approval.return_address;
+    if return_address.is_none() && found.status == ReturnStatus::Requested {
+        let locations = app.inventory.list_locations(&Empty {}, &actor).await?;
+        return_address = locations.items.into_iter().find_map(|location| location.address);
+    }
+    let action = Action::ApproveReturn { id: id.clone(), message: approval.message, return_address };
+    app.commands.run(found.order_sn, Command { action, expected_version: approval.expected_version }, actor).await
+}
+
+pub async fn receive(app: &App, id: &ReturnId, request: Reception, actor: Actor) -> Result<Applied> {
+    let found = returns::load(&mut app.db.conn().await?, id, &actor.principal).await?;
+    let line = |ReceptionLine { line_id, sku, quantity, restock }| ReceivedLine {
+        units: LineRequest { line_id, sku, quantity },
+        restock,
+    };
+    let reception = order_domain::Reception {
+        lines: request.lines.map(|lines| lines.into_iter().map(line).collect()),
+        restock: request.restock,
+        location: locations::find(&app.inventory, request.location, &actor).await?,
+        refund_shipping: request.refund_shipping,
+        replacement_sn: None,
+        message: request.message,
+        note: request.note,
+    };
+    let expected_version = request.expected_version;
+    if !found.exchanges.is_empty() && request.refund_instead != Some(true) {
+        return exchange::receive(app, &found, reception, expected_version, &actor).await;
+    }
+    let action = Action::ReceiveReturn { id: id.clone(), reception };
+    app.commands.run(found.order_sn, Command { action, expected_version }, actor).await
+}
