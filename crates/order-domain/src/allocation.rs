@@ -127,16 +127,6 @@ impl Allocation {
     pub(crate) fn line_mut(&mut self, id: LineId) -> &mut LineStock {
         &mut self.lines[id.index()]
     }
-
-    /// Takes those of the grants that come next. They are in the order of their numbers.
-    pub fn take_grants(&mut self, grants: &[Grant]) {
-        for grant in grants {
-            if grant.number == self.grants_taken + 1 {
-                self.line_mut(grant.allows.line_id).apply(&grant.allows);
-                self.grants_taken = grant.number;
-            }
-        }
-    }
 }
 
 impl Order {
@@ -156,6 +146,23 @@ impl Order {
             lines.push(LineStock { on_shelf: UnitsByLocation::at_main(unsent), gone, ..LineStock::default() });
         }
         Allocation { grants_taken: 0, lines }
+    }
+
+    /// Takes those of the grants that come next. They are in the order of their numbers.
+    pub(crate) fn take_grants(&mut self, grants: &[Grant]) {
+        for Grant { number, allows } in grants {
+            if *number != self.allocation.grants_taken + 1 {
+                continue;
+            }
+            let mut allowed = allows.clone();
+            // Moving a unit that a packer could not find would put it back on sale.
+            if let Some(from) = &allows.from {
+                let found = self.stock_without(|held| held.missing_at.is_some());
+                allowed.quantity = allowed.quantity.min(found[allows.line_id.index()].on_shelf.at(from));
+            }
+            self.allocation.line_mut(allows.line_id).apply(&allowed);
+            self.allocation.grants_taken = *number;
+        }
     }
 
     /// Puts sent units back on sale at a location, or else where they left from.

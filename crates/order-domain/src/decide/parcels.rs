@@ -24,7 +24,7 @@ pub fn send(decision: &mut Decision, ship: Ship, now: Timestamp) -> Result<(), R
     if ship.shipment.is_none() && order.pickup_at.is_none() {
         return Err(Refusal::invalid("only a pickup can do without it").in_field("tracking_number"));
     }
-    order.allocation.take_grants(&ship.grants);
+    order.take_grants(&ship.grants);
     let lines = picking::lines_to_send(order, &ship)?;
     let sources = picking::choose_sources(&order.pickable(), &lines, ship.location.as_ref())?;
     for (units, source) in lines.iter().zip(&sources) {
@@ -109,11 +109,9 @@ pub fn void(decision: &mut Decision, id: &ShipmentId, now: Timestamp) -> Result<
     let position = position_of(order, id)?;
     let Parcel { lines, sources, .. } = order.parcels[position].clone();
     let counted = order.counted_lines();
-    for (units, source) in lines.iter().zip(&sources) {
-        let index = units.line_id.index();
-        let gone = &order.allocation.lines[index].gone;
-        let is_restocked = source.iter().any(|(location, quantity)| gone.at(location) < quantity);
-        if counted[index].1.with_buyer() < units.quantity.get() || is_restocked {
+    for units in &lines {
+        let (_, counts) = counted[units.line_id.index()];
+        if counts.with_buyer() < units.quantity.get() {
             let detail = format!("units of `{}` that were sent are in a return or have come back", units.sku);
             return Err(Code::IllegalTransition.because(detail));
         }
@@ -132,7 +130,7 @@ pub fn take_grants(decision: &mut Decision, grants: &[Grant], now: Timestamp) {
     let order = &mut decision.order;
     let taken_before = order.allocation.grants_taken;
     if order.status != OrderStatus::Closed {
-        order.allocation.take_grants(grants);
+        order.take_grants(grants);
     }
     if order.allocation.grants_taken != taken_before {
         decision.edit("allocate", EventType::OrderFulfilmentChanged, now);

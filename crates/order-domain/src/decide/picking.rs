@@ -83,7 +83,7 @@ impl Order {
     pub fn moves_for(&self, ship: &Ship) -> Result<Vec<Move>, Refusal> {
         let Some(to) = &ship.location else { return Ok(Vec::new()) };
         let mut order = self.clone();
-        order.allocation.take_grants(&ship.grants);
+        order.take_grants(&ship.grants);
         let lines = lines_to_send(&order, ship)?;
         let pickable = order.pickable();
         choose_sources(&pickable, &lines, None)?;

@@ -22,6 +22,8 @@ pub struct Stock {
     /// The main location always has one.
     pub shelves: BTreeMap<LocationCode, Shelf>,
     pub backordered: i64,
+    /// What packers did not find, of all the reservations that have been posted since the row was read.
+    not_found: UnitsByLocation,
 }
 
 /// The SKU's row has the sums, and the shelves other than the main one. So one row's lock covers all its locations.
@@ -70,7 +72,7 @@ impl From<StockColumns> for Stock {
             main.add(shelf, -1);
         }
         shelves.insert(LocationCode::main(), main);
-        Self { shelves, backordered }
+        Self { shelves, backordered, not_found: UnitsByLocation::default() }
     }
 }
 
@@ -112,11 +114,8 @@ impl Stock {
     pub fn post(&mut self, was: &HeldStock, now: &HeldStock) {
         self.hold(was, -1);
         self.hold(now, 1);
-        for (location, units) in now.not_found.iter() {
-            // A stocktake may have found the same units missing, and they must not be written off twice.
-            let shelf = self.at_mut(location);
-            shelf.shortfall = shelf.shortfall.max(units - was.not_found.at(location));
-        }
+        self.not_found.add_all(&now.not_found);
+        self.not_found.subtract_all(&was.not_found);
     }
 
     fn hold(&mut self, held: &HeldStock, times: i64) {
@@ -135,6 +134,11 @@ impl Stock {
     /// Units that were found missing must not go back on sale when the orders that held them let go. So whatever is
     /// available first covers the shortfall. Returns the units that did.
     pub fn write_off_shortfall(&mut self) -> UnitsByLocation {
+        for (location, units) in std::mem::take(&mut self.not_found).iter() {
+            // A stocktake may have found the same units missing, and they must not be written off twice.
+            let shelf = self.at_mut(location);
+            shelf.shortfall = shelf.shortfall.max(units);
+        }
         let mut written_off = UnitsByLocation::default();
         for (location, shelf) in &mut self.shelves {
             let units = shelf.shortfall.min(shelf.available).max(0);
@@ -143,5 +147,30 @@ impl Stock {
             written_off.add(location, units);
         }
         written_off
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The units written off when two paid orders each report their one unit missing, and the counts afterwards.
+    fn after_two_short_picks(shortfall: i64) -> (i64, Shelf) {
+        let total = Shelf { available: 0, reserved: 0, sold: 3, unshipped: 3, shortfall };
+        let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0 });
+        let one = UnitsByLocation::at_main(1);
+        let paid = HeldStock { sold: one.clone(), unshipped: one.clone(), ..HeldStock::default() };
+        let missing = HeldStock { not_found: one, ..HeldStock::default() };
+        stock.post(&paid, &missing);
+        stock.post(&paid, &missing);
+        (stock.write_off_shortfall().total(), stock.total())
+    }
+
+    #[test]
+    fn each_short_pick_of_a_batch_is_written_off_once_whatever_a_stocktake_found() {
+        for (shortfall, left) in [(0, 0), (1, 0), (2, 0), (3, 1)] {
+            let shelf = Shelf { available: 0, reserved: 0, sold: 1, unshipped: 1, shortfall: left };
+            assert_eq!(after_two_short_picks(shortfall), (2, shelf), "a shortfall of {shortfall}");
+        }
     }
 }
