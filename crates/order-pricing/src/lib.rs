@@ -1,7 +1,9 @@
 //! What a cart costs, as a pure function of facts that the caller has read.
 
 mod allocation;
+mod cart;
 mod coupon;
+mod delivery;
 mod offer;
 mod quote;
 mod shares;
@@ -9,9 +11,10 @@ mod shipping;
 mod shipping_places;
 
 pub use allocation::Supply;
+pub use cart::{Cart, CartLine, Purpose};
 pub use coupon::{Coupon, Discount};
 pub use offer::{Offer, Sale};
-pub use quote::{Amounts, Cart, CartLine, Purpose, Quote, QuotedLine, price};
+pub use quote::{Amounts, Quote, QuotedLine, price};
 pub use shares::{portion, spread};
 pub use shipping::{Consignment, MethodFee, ShippingRate, ShippingRates, ShippingRule};
 

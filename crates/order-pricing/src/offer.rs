@@ -1,6 +1,6 @@
 //! A SKU as it is offered.
 
-use order_types::{Money, Sku, Timestamp};
+use order_types::{LineFacts, Money, Sku, Timestamp};
 
 use crate::Supply;
 
@@ -35,6 +35,11 @@ pub struct Sale {
 }
 
 impl Offer {
+    /// The facts of a refusal to sell more than these units.
+    pub(crate) fn at_most(&self, units: i64) -> LineFacts {
+        LineFacts { name: Some(self.name.clone()), available: Some(units), ..LineFacts::new(&self.sku) }
+    }
+
     /// The sale that sets the price now. Before it, after it and once its units are gone, the list price holds.
     /// So it does while it is the lower of the two.
     pub fn running_sale(&self, now: Timestamp) -> Option<&Sale> {

@@ -1,52 +1,11 @@
 //! The price of a cart: goods, then coupon, then points, then shipping.
 
-use order_places::Destination;
-use order_types::{
-    Code, Count, Facts, LineFacts, LocationCode, Money, Refusal, ShippingMethod, Sku, Timestamp, UnitsByLocation,
-};
+use order_types::{Code, Count, Facts, LineFacts, LocationCode, Money, Refusal, Sku, Timestamp, UnitsByLocation};
 use serde::{Deserialize, Serialize};
 
-use crate::allocation::{Allotment, Shortage, allocate};
-use crate::{Consignment, Coupon, MethodFee, Offer, ShippingRates, Supply, spread};
-
-pub struct CartLine<'a> {
-    pub offer: &'a Offer,
-    pub quantity: i64,
-    /// Units in the member's orders that are not closed, less refunded ones.
-    pub bought: i64,
-    /// Those of them bought in the SKU's present sale.
-    pub bought_in_sale: i64,
-}
-
-pub struct Cart<'a> {
-    pub now: Timestamp,
-    /// One line a SKU.
-    pub lines: Vec<CartLine<'a>>,
-    pub coupon: Option<&'a Coupon>,
-    /// The member's orders that hold that coupon and are not closed.
-    pub coupon_uses: i64,
-    /// The most points that the member wants to spend.
-    pub points_offered: i64,
-    pub points_balance: i64,
-    pub point_value: Money,
-    /// In order of priority. There is at least one.
-    pub locations: &'a [LocationCode],
-    pub rates: &'a ShippingRates,
-    pub destination: Option<&'a Destination>,
-    pub shipping_method: Option<&'a ShippingMethod>,
-    pub expected_payable: Option<Money>,
-    pub purpose: Purpose,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    /// It lists the shipping methods, and may leave shipping out.
-    Quote,
-    Order,
-    /// The goods that replace returned ones. They cost nothing, earn nothing and pass no limit.
-    Exchange,
-}
+use crate::allocation::Allotment;
+use crate::delivery::{allocate_stock, choose_shipping, consignment, methods_on_offer};
+use crate::{Cart, CartLine, MethodFee, Purpose, Supply, spread};
 
 /// Reservations store it as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,12 +123,8 @@ pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
         pay_within_seconds: cart.lines.iter().filter_map(|line| line.offer.pay_within_seconds).min(),
         shipping: method,
         grams: consignment.map_or(0, |consignment| consignment.grams),
-        shipping_methods: to_list.map(|consignment| cart.rates.offers(consignment)).unwrap_or_default(),
+        shipping_methods: to_list.map(|consignment| methods_on_offer(cart, consignment)).unwrap_or_default(),
     })
-}
-
-fn at_most(offer: &Offer, units: i64) -> LineFacts {
-    LineFacts { name: Some(offer.name.clone()), available: Some(units), ..LineFacts::new(&offer.sku) }
 }
 
 fn check_may_buy(cart: &Cart<'_>, line: &CartLine<'_>) -> Result<(), Refusal> {
@@ -187,31 +142,11 @@ fn check_may_buy(cart: &Cart<'_>, line: &CartLine<'_>) -> Result<(), Refusal> {
             let detail = format!(
                 "`{sku}` is limited to {limit} per member{scope}: {held} already ordered, {quantity} more requested"
             );
-            let facts = LineFacts { limit: Some(limit), ..at_most(offer, (limit - held).max(0)) };
+            let facts = LineFacts { limit: Some(limit), ..offer.at_most((limit - held).max(0)) };
             return Err(Code::PurchaseLimit.because(detail).with(facts.into()));
         }
     }
     Ok(())
-}
-
-/// A pickup draws only on its own location, for the goods that are to be collected.
-fn allocate_stock(cart: &Cart<'_>) -> Result<Vec<Allotment>, Refusal> {
-    let pickup_at = cart.shipping_method.and_then(|method| cart.rates.pickup_location(method));
-    let (shipped, others): (Vec<_>, Vec<_>) = cart.lines.iter().partition(|line| line.offer.requires_shipping);
-    let mut shipped = allocate_lines(&shipped, pickup_at.map_or(cart.locations, std::slice::from_ref))?.into_iter();
-    let mut others = allocate_lines(&others, cart.locations)?.into_iter();
-    let next = |line: &CartLine<'_>| if line.offer.requires_shipping { shipped.next() } else { others.next() };
-    Ok(cart.lines.iter().filter_map(next).collect())
-}
-
-fn allocate_lines(lines: &[&CartLine<'_>], locations: &[LocationCode]) -> Result<Vec<Allotment>, Refusal> {
-    let demand: Vec<_> = lines.iter().map(|line| (&line.offer.supply, line.quantity)).collect();
-    allocate(&demand, locations).map_err(|Shortage { index, at_most: available }| {
-        let &CartLine { offer, quantity, .. } = lines[index];
-        let sold_out = if available == 0 { "is sold out, and " } else { "" };
-        let detail = format!("`{}` {sold_out}has {available} available, {quantity} requested", offer.sku);
-        Code::OutOfStock.because(detail).with(at_most(offer, available).into())
-    })
 }
 
 fn price_line(cart: &Cart<'_>, line: &CartLine<'_>, allotment: Allotment) -> Result<QuotedLine, Refusal> {
@@ -220,7 +155,7 @@ fn price_line(cart: &Cart<'_>, line: &CartLine<'_>, allotment: Allotment) -> Res
     let sale = offer.running_sale(cart.now).filter(|_| is_bought);
     if let Some(left) = sale.and_then(|sale| Some(sale.quantity? - sale.taken)).filter(|&left| quantity > left) {
         let detail = format!("`{}` has {left} left at the sale price, {quantity} requested", offer.sku);
-        return Err(Code::OutOfStock.because(detail).with(at_most(offer, left).into()));
+        return Err(Code::OutOfStock.because(detail).with(offer.at_most(left).into()));
     }
     let unit_price = if is_bought { sale.map_or(offer.price, |sale| sale.price) } else { Money::ZERO };
     let elsewhere = allotment.on_shelf.iter().filter(|(location, _)| !location.is_main());
@@ -240,28 +175,6 @@ fn price_line(cart: &Cart<'_>, line: &CartLine<'_>, allotment: Allotment) -> Res
         is_untracked: matches!(offer.supply, Supply::Untracked),
         needs_no_shipping: !offer.requires_shipping,
     })
-}
-
-/// `None` if nothing in the cart is to be shipped.
-fn consignment<'a>(cart: &Cart<'a>, goods: Money) -> Option<Consignment<'a>> {
-    let shipped = cart.lines.iter().filter(|line| line.offer.requires_shipping);
-    let grams = shipped.map(|line| line.offer.grams * line.quantity).reduce(|sum, grams| sum + grams)?;
-    Some(Consignment { destination: cart.destination, grams, goods })
-}
-
-/// `None` for a quote that cannot know the fee yet.
-fn choose_shipping(cart: &Cart<'_>, consignment: Consignment<'_>) -> Result<Option<MethodFee>, Refusal> {
-    let chosen = cart.rates.choose(cart.shipping_method, consignment);
-    let is_pickup = cart.shipping_method.is_some_and(|method| cart.rates.pickup_location(method).is_some());
-    match cart.purpose {
-        Purpose::Quote if cart.destination.is_none() && !is_pickup => Ok(None),
-        Purpose::Quote | Purpose::Order => chosen.map(Some),
-        // The first order's method may be gone, or may not take the new goods.
-        Purpose::Exchange => {
-            let chosen = chosen.or_else(|_| cart.rates.choose(None, consignment))?;
-            Ok(Some(MethodFee { fee: Money::ZERO, ..chosen }))
-        }
-    }
 }
 
 fn apply_coupon(cart: &Cart<'_>, lines: &mut [QuotedLine]) -> Result<Money, Refusal> {

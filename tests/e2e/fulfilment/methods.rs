@@ -25,6 +25,12 @@ fn by(method: &str) -> Value {
 #[tokio::test]
 async fn a_quote_lists_the_methods_that_take_the_weight_and_an_order_gets_the_cheapest_delivery() {
     let shop = shop_with_methods().await;
+    let quote = shop.ann.post("/v1/quotes", &cart(&[("mug", 1)])).await.is(200);
+    assert_eq!(column(&quote["shipping_methods"], "method"), json!(["standard", "express"]), "north has no mugs yet");
+    let pickups = shop.anyone.get("/v1/pickup-locations").await.is(200);
+    assert_eq!(pickups["items"], json!([{ "code": "north", "name": "The north", "address": null }]));
+
+    shop.transfer("mug", "main", "north", 6).await.is(200);
     for (mugs, chosen, offered) in [
         (2, json!(["standard", 500]), json!([["collect", 0], ["standard", 500], ["express", 1500]])),
         (3, json!(["express", 1500]), json!([["collect", 0], ["express", 1500], ["standard", 1800]])),

@@ -1,0 +1,46 @@
+//! All that decides what a cart costs.
+
+use order_places::Destination;
+use order_types::{LocationCode, Money, ShippingMethod, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::{Coupon, Offer, ShippingRates};
+
+pub struct CartLine<'a> {
+    pub offer: &'a Offer,
+    pub quantity: i64,
+    /// Units in the member's orders that are not closed, less refunded ones.
+    pub bought: i64,
+    /// Those of them bought in the SKU's present sale.
+    pub bought_in_sale: i64,
+}
+
+pub struct Cart<'a> {
+    pub now: Timestamp,
+    /// One line a SKU.
+    pub lines: Vec<CartLine<'a>>,
+    pub coupon: Option<&'a Coupon>,
+    /// The member's orders that hold that coupon and are not closed.
+    pub coupon_uses: i64,
+    /// The most points that the member wants to spend.
+    pub points_offered: i64,
+    pub points_balance: i64,
+    pub point_value: Money,
+    /// In order of priority. There is at least one.
+    pub locations: &'a [LocationCode],
+    pub rates: &'a ShippingRates,
+    pub destination: Option<&'a Destination>,
+    pub shipping_method: Option<&'a ShippingMethod>,
+    pub expected_payable: Option<Money>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// It lists the shipping methods, and may leave shipping out.
+    Quote,
+    Order,
+    /// The goods that replace returned ones. They cost nothing, earn nothing and pass no limit.
+    Exchange,
+}
