@@ -24,6 +24,7 @@ const ROUTES: &[(&str, Access)] = &[
     ("GET /healthz", Public),
     ("POST /v1/callbacks/{channel}", Public),
     ("GET /v1/channels", Public),
+    ("GET /v1/pickup-locations", Public),
     ("GET /v1/shop", Public),
     ("GET /v1/skus", Public),
     ("GET /v1/skus/{sku}", Public),

@@ -45,3 +45,17 @@ pub struct SavedShippingTable {
     #[schema(required = false)]
     pub unknown_regions: Vec<String>,
 }
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct PickupLocations {
+    pub items: Vec<PickupLocation>,
+}
+
+/// A place where buyers collect goods.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct PickupLocation {
+    /// As in the `pickup_at` of a quote or an order.
+    pub code: LocationCode,
+    pub name: String,
+    pub address: Option<String>,
+}

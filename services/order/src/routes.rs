@@ -18,6 +18,7 @@ pub fn all() -> OpenApiRouter<App> {
         .merge(refunds::routes::router())
         .merge(returns::routes::router())
         .merge(catalogue::routes::router())
+        .merge(catalogue::shipping_routes::router())
         .merge(warehouse::routes::router())
         .merge(promotions::routes::router())
         .merge(reports::routes::router())

@@ -5,7 +5,7 @@ use reqwest::Method;
 
 use super::{Call, Client};
 use crate::catalogue::{Listing, NewSku, SaleTerms, SkuChanges, SkuTerms, SkuView};
-use crate::shipping::{SavedShippingTable, ShippingTable};
+use crate::shipping::{PickupLocations, SavedShippingTable, ShippingTable};
 
 impl Client {
     /// List what is on sale.
@@ -51,6 +51,11 @@ impl Client {
     /// Remove a SKU's flash sale.
     pub fn remove_sale(&self, sku: &Sku) -> Call<SkuView> {
         self.call(Method::DELETE, &["v1", "admin", "skus", sku.as_str(), "sale"])
+    }
+
+    /// List the places where orders can be collected.
+    pub fn list_pickup_locations(&self) -> Call<PickupLocations> {
+        self.call(Method::GET, &["v1", "pickup-locations"])
     }
 
     /// Read the shipping table.

@@ -19,7 +19,18 @@ const COLUMNS: &[Column; 4] = &[
 ];
 
 /// Terms of a SKU that this import does not set, though a file's author may well expect it to.
-const OTHER_TERMS: [&str; 5] = ["reward_points", "limit_per_member", "pay_within_seconds", "on_sale", "sale_price"];
+const OTHER_TERMS: [&str; 10] = [
+    "reward_points",
+    "limit_per_member",
+    "pay_within_seconds",
+    "on_sale",
+    "sale_price",
+    "grams",
+    "requires_shipping",
+    "tracked",
+    "backorder_limit",
+    "location",
+];
 
 pub struct SkuFile {
     pub import: ImportSkus,

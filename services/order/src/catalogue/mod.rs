@@ -3,3 +3,4 @@
 mod import;
 pub mod reader;
 pub mod routes;
+pub mod shipping_routes;

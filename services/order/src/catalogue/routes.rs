@@ -1,11 +1,8 @@
 //! The catalogue, for buyers and for staff.
 
-use order_places::{PlaceName, find_country, find_regions};
 use orderly_api::catalogue::*;
 use orderly_api::files::ImportOptions;
-use orderly_api::shipping::{SavedShippingTable, ShippingRow, ShippingTable};
 use orderly_proto::catalogue::*;
-use orderly_proto::common::Empty;
 
 use super::import;
 use crate::csv::Upload;
@@ -21,8 +18,6 @@ router![
     patch_sku,
     put_sale,
     remove_sale,
-    get_shipping_rates,
-    put_shipping_rates,
     import_skus
 ];
 
@@ -121,30 +116,6 @@ async fn remove_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, _: NoBody)
     Ok(Json(app.inventory.put_sale(&PutSale { sku, terms: None }, &staff.actor()).await?))
 }
 
-/// Read the shipping table
-#[utoipa::path(get, path = "/v1/admin/shipping-rates", tag = "Admin: catalogue", responses((status = 200, body = ShippingTable)))]
-async fn get_shipping_rates(app: State<App>, staff: Staff) -> Answer<ShippingTable> {
-    Ok(Json(app.inventory.get_shipping(&Empty {}, &staff.actor()).await?))
-}
-
-/// Replace the shipping table
-#[utoipa::path(put, path = "/v1/admin/shipping-rates", tag = "Admin: catalogue", request_body = ShippingTable,
-    responses((status = 200, body = SavedShippingTable)))]
-async fn put_shipping_rates(
-    app: State<App>,
-    staff: Staff,
-    Body(table): Body<ShippingTable>,
-) -> Answer<SavedShippingTable> {
-    let currency = &app.rules.currency;
-    if let Some(index) = table.rates.iter().position(|row| row.currency.as_ref().is_some_and(|own| own != currency)) {
-        let refusal = Refusal::invalid(format!("the shop sells in {currency}"));
-        return Err(refusal.in_field(&format!("rates[{index}].currency")).into());
-    }
-    let ShippingTable { rates } = app.inventory.put_shipping(&table, &staff.actor()).await?;
-    let unknown_regions = rates.iter().filter_map(unknown_region).collect();
-    Ok(Json(SavedShippingTable { rates, unknown_regions }))
-}
-
 /// Create and reprice SKUs from a CSV file
 ///
 /// The columns are `sku,name,price,stock`. Stock counts for new SKUs only. A bad row refuses the whole file.
@@ -174,9 +145,4 @@ fn listing(view: SkuView, app: &App) -> Listing {
         list_price: sale.as_ref().map(|_| view.price),
         sale_ends_at: sale.map(|sale| sale.ends_at),
     }
-}
-
-fn unknown_region(row: &ShippingRow) -> Option<String> {
-    let country = find_country(row.country.as_deref()?)?;
-    row.region.clone().filter(|name| find_regions(&country, &PlaceName::new(name)).is_empty())
 }
