@@ -225,7 +225,7 @@ async fn a_reserve_repeats_harmlessly_and_never_revives_an_abandoned_number() {
         let cart = Cart {
             member_id: member(),
             lines,
-            destination: None,
+            destination: order_places::Destination::of(&orderly_stack::requests::address()),
             coupon: None,
             points: 0,
             expected_payable: None,

@@ -12,6 +12,9 @@ use crate::{Cancellation, Order};
 pub struct Allocation {
     /// The number of the last grant that has been taken.
     pub grants_taken: i64,
+    /// The versions of the order that did nothing but take grants.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grant_versions: Vec<i64>,
     /// One for each of the order's lines.
     pub lines: Vec<LineStock>,
 }
@@ -145,24 +148,33 @@ impl Order {
             let gone = UnitsByLocation::at_main(counts.ordered - restocked - unsent);
             lines.push(LineStock { on_shelf: UnitsByLocation::at_main(unsent), gone, ..LineStock::default() });
         }
-        Allocation { grants_taken: 0, lines }
+        Allocation { lines, ..Allocation::default() }
     }
 
     /// Takes those of the grants that come next. They are in the order of their numbers.
     pub(crate) fn take_grants(&mut self, grants: &[Grant]) {
         for Grant { number, allows } in grants {
-            if *number != self.allocation.grants_taken + 1 {
-                continue;
+            if *number == self.allocation.grants_taken + 1 {
+                self.take_move(allows);
+                self.allocation.grants_taken = *number;
             }
-            let mut allowed = allows.clone();
-            // Moving a unit that a packer could not find would put it back on sale.
-            if let Some(from) = &allows.from {
-                let found = self.stock_without(|held| held.missing_at.is_some());
-                allowed.quantity = allowed.quantity.min(found[allows.line_id.index()].on_shelf.at(from));
-            }
-            self.allocation.line_mut(allows.line_id).apply(&allowed);
-            self.allocation.grants_taken = *number;
         }
+    }
+
+    /// A move frees the units that it leaves behind. Those that a packer could not find must not go back on sale.
+    fn take_move(&mut self, allowed: &Move) {
+        let line_id = allowed.line_id;
+        let Some(from) = &allowed.from else { return self.allocation.line_mut(line_id).apply(allowed) };
+        let movable = self.stock_without(|held| held.missing_at.is_some())[line_id.index()].on_shelf.at(from);
+        let quantity = allowed.quantity.min(movable);
+        let decided = self.cancellations.iter().filter(|it| !it.is_open() && it.location.as_ref() == Some(from));
+        let reported = decided.flat_map(|it| &it.lines).filter(|units| units.line_id == line_id);
+        let reported: i64 = reported.map(|units| units.quantity.get()).sum();
+
+        let stock = self.allocation.line_mut(line_id);
+        stock.apply(&Move { quantity, ..allowed.clone() });
+        let not_written_off = reported - stock.not_found.at(from);
+        stock.not_found.add(from, not_written_off.clamp(0, quantity));
     }
 
     /// Puts sent units back on sale at a location, or else where they left from.

@@ -120,11 +120,16 @@ pub enum Action {
         id: ReturnId,
         reception: Reception,
     },
-    /// Refunds exchanged units, because the buyer no longer has or awaits these units of their replacement.
-    UndoExchange {
-        id: ReturnId,
-        replacements: Vec<Units>,
-    },
+    UndoExchange(Undoing),
+}
+
+/// Refunds exchanged units, because the buyer no longer has or awaits some units of their replacement.
+#[derive(Clone, Debug)]
+pub struct Undoing {
+    pub id: ReturnId,
+    pub replacements: Vec<Units>,
+    pub keeps_shipping: bool,
+    pub note: Option<Text>,
 }
 
 /// A parcel to send.
@@ -185,6 +190,8 @@ pub enum RefundScope {
     Lines {
         units: Vec<LineRequest>,
         restock: bool,
+        /// Whether they are units that have left, even if their lines have some that have not.
+        are_sent: bool,
     },
 }
 
@@ -246,7 +253,7 @@ impl Action {
             | Self::RejectReturn { .. }
             | Self::ReceiveReturn { .. } => principal.is_staff(),
             Self::ReceiveMoney(_) | Self::ReportRefund(_) => matches!(principal, Principal::Channel(_)),
-            Self::TimeoutClose | Self::AutoConfirmReceipt | Self::TakeGrants(_) | Self::UndoExchange { .. } => {
+            Self::TimeoutClose | Self::AutoConfirmReceipt | Self::TakeGrants(_) | Self::UndoExchange(_) => {
                 *principal == Principal::System
             }
         }

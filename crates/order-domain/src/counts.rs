@@ -21,6 +21,8 @@ pub struct LineCounts {
     /// Returned for other goods.
     pub exchanged: i64,
     pub refunded: i64,
+    /// Those of the refunded units that a packer did not find.
+    pub missing: i64,
     /// Those of the refunded units that are on sale again.
     pub restocked: i64,
 }
@@ -64,8 +66,12 @@ impl Order {
         for refund in &self.ledger.refunds {
             tally.add_all(&refund.lines, |counts| &mut counts.refunded);
         }
-        for cancellation in self.open_cancellations() {
-            tally.add_all(&cancellation.lines, |counts| &mut counts.held);
+        for cancellation in &self.cancellations {
+            if cancellation.is_open() {
+                tally.add_all(&cancellation.lines, |counts| &mut counts.held);
+            } else if cancellation.location.is_some() && cancellation.refund_id.is_some() {
+                tally.add_all(&cancellation.lines, |counts| &mut counts.missing);
+            }
         }
         for each in &self.returns {
             if each.status.is_open() {
@@ -84,7 +90,7 @@ impl Order {
             if let Some(stock) = self.allocation.lines.get(index) {
                 counts.unsent = stock.unsent();
                 counts.waiting = stock.waiting;
-                let back_on_sale = line.quantity - stock.unsent() - stock.gone.total() - stock.not_found.total();
+                let back_on_sale = line.quantity - stock.unsent() - stock.gone.total() - counts.missing;
                 counts.restocked = back_on_sale.clamp(0, counts.refunded);
             }
             counted.push((line, counts));

@@ -22,7 +22,7 @@ pub use allocation::{Allocation, Grant, LineStock, Move};
 pub use cancellation::{Cancellation, CancellationKind};
 pub use command::{
     Action, Command, ReceivedLine, Reception, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship,
-    ShippingFees,
+    ShippingFees, Undoing,
 };
 pub use counts::LineCounts;
 pub use decide::decide;

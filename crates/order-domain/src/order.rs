@@ -80,7 +80,8 @@ impl Order {
     pub fn new(new: NewOrder, now: Timestamp) -> Self {
         let own_window = new.quote.pay_within_seconds.map(|seconds| Duration::from_secs(seconds.unsigned_abs()));
         let pay_by = now + own_window.unwrap_or(new.usual_pay_within);
-        let allocation = Allocation { grants_taken: 0, lines: new.quote.lines.iter().map(LineStock::quoted).collect() };
+        let allocation =
+            Allocation { lines: new.quote.lines.iter().map(LineStock::quoted).collect(), ..Allocation::default() };
         let pickup_at = new.quote.pickup_at().cloned();
         let lines = new.quote.lines.into_iter().enumerate();
         Self {

@@ -41,8 +41,12 @@ pub struct Shipment {
 impl Shipment {
     /// Whether both name the same parcel, however they are spelt.
     pub fn is_same_parcel(&self, other: &Self) -> bool {
-        let keys = |shipment: &Self| [&shipment.carrier, &shipment.tracking_number].map(|text| code_key(text.as_str()));
-        keys(self) == keys(other)
+        self.key() == other.key()
+    }
+
+    /// The same for every spelling.
+    pub fn key(&self) -> [String; 2] {
+        [&self.carrier, &self.tracking_number].map(|text| code_key(text.as_str()))
     }
 }
 

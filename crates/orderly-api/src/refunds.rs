@@ -20,6 +20,9 @@ pub struct RefundRequest {
     // Skipped when absent, so that it leaves the fingerprints of stored keys as they are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_version: Option<Count>,
+    /// True if `lines` are units that have left, as in a lost parcel. Otherwise unsent units are taken first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent: Option<bool>,
     /// For staff only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<Text>,

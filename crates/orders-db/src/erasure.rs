@@ -9,9 +9,11 @@ use order_types::{Actor, Code, MemberId, OrderSn};
 use crate::returns;
 
 const SCRUBS: [&str; 6] = [
-    "UPDATE parcels SET carrier = NULL, tracking_number = NULL, tracking_key = NULL WHERE order_sn IN ",
+    "UPDATE parcels SET carrier = NULL, tracking_number = NULL, tracking_key = NULL, first_label = NULL \
+     WHERE order_sn IN ",
     "UPDATE cancellations SET reason = NULL, message = NULL WHERE order_sn IN ",
-    "UPDATE returns SET reason = NULL, message = NULL, carrier = NULL, tracking_number = NULL WHERE order_sn IN ",
+    "UPDATE returns SET reason = NULL, message = NULL, return_address = NULL, carrier = NULL, \
+     tracking_number = NULL WHERE order_sn IN ",
     "UPDATE payments SET options = '{}', checkout = NULL WHERE order_sn IN ",
     "UPDATE refunds SET failure = NULL, note = NULL, \
      offline_reference = IF(offline_reference IS NULL, NULL, 'erased') WHERE order_sn IN ",

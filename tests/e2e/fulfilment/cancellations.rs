@@ -141,3 +141,17 @@ async fn units_that_a_stocktake_has_found_missing_are_written_off_once() {
     assert_eq!(shop.stock("mug").await, [8, 0, 0]);
     assert_eq!(shop.inspect_sku("mug").await["locations"][0]["shortfall"], Value::Null);
 }
+
+#[tokio::test]
+async fn a_missing_unit_does_not_go_back_on_sale_when_another_location_sends_one() {
+    let shop = two_warehouses().await;
+    shop.sku("vase", 1000, 1).await;
+    shop.adjust("vase", "north", 5).await.is(200);
+    let order = shop.paid(&[("vase", 1)]).await;
+    let report = shop.short_pick(&order, json!({ "lines": units("vase", 1) })).await.is(201);
+    shop.decide_cancellation(&report, "reject", json!({})).await.is(200);
+    shop.send(&order, at("north", label("SF1"))).await.is(201);
+    shop.until_shelves("vase", json!({ "north": [4, 0, 0] })).await;
+    assert_eq!(column(&shop.ledger("vase", "main").await, "delta"), json!([-1, 1]));
+    shop.assert_balanced().await;
+}

@@ -107,3 +107,13 @@ async fn undoing_a_replacement_refunds_the_first_order() {
     shop.assert_balanced().await;
     assert_eq!([shop.stock("mug").await, shop.stock("cup").await], [[10, 0, 0], [5, 0, 0]]);
 }
+
+#[tokio::test]
+async fn an_order_without_an_address_cannot_ask_for_goods_that_need_one() {
+    let shop = two_warehouses().await;
+    shop.sku_with("ebook", 1000, 5, json!({ "requires_shipping": false })).await;
+    let order = shop.ann.post("/v1/orders", &json!({ "lines": units("ebook", 1) })).await.is(201);
+    shop.pay(&order).await;
+    let wanted = json!([{ "sku": "ebook", "quantity": 1, "exchange_for": "mug" }]);
+    assert_invalid(shop.ask_to_return(&order, wanted).await, "no address");
+}

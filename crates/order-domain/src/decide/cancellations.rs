@@ -3,12 +3,10 @@
 use order_fsm::cancellation::{CancellationEvent, CancellationStatus};
 use order_fsm::order::OrderStatus;
 use order_fsm::{IllegalTransition, Status};
-use order_types::{
-    CancellationId, Code, LineRequest, LocationCode, Money, Principal, RefundReason, Refusal, Text, Timestamp,
-};
+use order_types::{CancellationId, Code, LineRequest, LocationCode, Principal, RefundReason, Refusal, Text, Timestamp};
 
 use super::refunds::{self, NewRefund};
-use super::{picking, receiving, refund_value};
+use super::{picking, refund_value};
 use crate::allocation::HeldUnits;
 use crate::events::{Event, EventType};
 use crate::{Cancellation, CancellationKind, Decision, LineUnits, Order};
@@ -177,20 +175,11 @@ pub fn approve(
         write_off(order, held);
     }
     let Cancellation { lines, location, .. } = find(order, id)?.clone();
-    let amount = amount_due(order, &lines)?;
+    let amount = refund_value::due_for_unsent(order, &lines)?.min(order.ledger.refundable());
     let refund =
         NewRefund { restock: location.is_none(), ..NewRefund::of_lines(order, lines, amount, RefundReason::Requested) };
     find_mut(order, id)?.refund_id = Some(refund.id.clone());
     refunds::grant(decision, refund, principal, now)
-}
-
-/// If all that was sent has been returned, cancelling the rest brings the shipping fee as the last return would have.
-fn amount_due(order: &Order, lines: &[LineUnits]) -> Result<Money, Refusal> {
-    let received: Vec<_> = order.returns.iter().filter_map(|it| it.received.as_ref()).collect();
-    if order.has_parcels() && !received.is_empty() && !received.iter().any(|it| it.keeps_shipping) {
-        return receiving::amount_due(order, lines);
-    }
-    Ok(refund_value::due_before_delivery(order, lines)?.min(order.ledger.refundable()))
 }
 
 fn write_off(order: &mut Order, held: &HeldUnits) {

@@ -8,7 +8,7 @@ use order_types::{Code, LineFacts, Money, Principal, RefundReason, Refusal, Retu
 use super::refunds::{self, NewRefund};
 use super::{receiving, refund_value, returns};
 use crate::events::{Event, EventType};
-use crate::{Action, Decision, Exchange, FollowUp, Line, Order, Received, ReturnedLine};
+use crate::{Action, Decision, Exchange, FollowUp, Line, Order, Received, ReturnedLine, Undoing};
 
 /// Empty for a return that asks for money.
 pub fn read_request(
@@ -81,22 +81,36 @@ pub fn follow_up(before: &Order, after: &Order) -> Option<FollowUp> {
     for (line, (was, now)) in after.lines.iter().zip(kept_units(before).into_iter().zip(kept_units(after))) {
         replacements.extend(line.units(was - now).map(|units| Units { sku: units.sku, quantity: units.quantity }));
     }
-    let action =
-        (!replacements.is_empty()).then(|| Action::UndoExchange { id: replaces.return_id.clone(), replacements })?;
-    Some(FollowUp { sn: replaces.order_sn.clone(), action })
+    if replacements.is_empty() {
+        return None;
+    }
+    let just_received = after.returns.iter().zip(&before.returns).filter(|(_, was)| was.received.is_none());
+    let undoing = Undoing {
+        id: replaces.return_id.clone(),
+        replacements,
+        keeps_shipping: just_received.filter_map(|(now, _)| now.received.as_ref()).any(|it| it.keeps_shipping),
+        note: after.ledger.refunds.get(before.ledger.refunds.len()).and_then(|refund| refund.note.clone()),
+    };
+    Some(FollowUp { sn: replaces.order_sn.clone(), action: Action::UndoExchange(undoing) })
 }
 
-pub fn undo(
-    decision: &mut Decision,
-    id: &ReturnId,
-    replacements: &[Units],
-    principal: &Principal,
-    now: Timestamp,
-) -> Result<(), Refusal> {
+/// Refuses an order that staff have just refunded in full, if its money still pays for a replacement.
+pub fn check_replacements_stay_paid(order: &Order) -> Result<(), Refusal> {
+    let standing = order.returns.iter().find(|it| it.exchanges.iter().any(|exchange| exchange.replaced > 0));
+    match standing.and_then(|it| it.replacement_sn.as_ref()) {
+        Some(sn) if refund_value::leaves_nothing(order) => Err(Code::RefundExceedsPaid.because(format!(
+            "some of this money pays for the replacement order {sn}; refund that order's lines, which refunds this one"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+pub fn undo(decision: &mut Decision, undoing: Undoing, principal: &Principal, now: Timestamp) -> Result<(), Refusal> {
+    let id = &undoing.id;
     let order = &mut decision.order;
     let mut exchanges = returns::find(order, id)?.exchanges.clone();
     let mut lines = Vec::new();
-    for Units { sku, quantity } in replacements {
+    for Units { sku, quantity } in &undoing.replacements {
         let mut left = quantity.get();
         for exchange in exchanges.iter_mut().filter(|exchange| exchange.for_sku == *sku) {
             let undone = exchange.replaced.min(left);
@@ -108,8 +122,8 @@ pub fn undo(
     if lines.is_empty() {
         return Ok(());
     }
-    let amount = receiving::amount_due(order, &lines)?;
-    let refund = NewRefund::of_lines(order, lines, amount, RefundReason::Return);
+    let amount = receiving::amount_to_refund(order, &lines, undoing.keeps_shipping)?;
+    let refund = NewRefund { note: undoing.note, ..NewRefund::of_lines(order, lines, amount, RefundReason::Return) };
     let changed = returns::find_mut(order, id)?;
     changed.exchanges = exchanges;
     changed.version += 1;

@@ -40,10 +40,10 @@ pub fn decide(order: &Order, command: Command, principal: &Principal, now: Times
 }
 
 fn check_version(order: &Order, command: &Command) -> Result<(), Refusal> {
-    if matches!(command.action, Action::ShipFromFile(_)) {
+    if let Action::ShipFromFile(ship) = &command.action {
         // A file is often days old. That its order has closed since says more than that it has changed.
         parcels::check_can_send(order)?;
-        if command.expected_version.is_some_and(|version| parcels::has_only_parcels_since(order, version.get())) {
+        if command.expected_version.is_some_and(|version| parcels::is_current_since(order, ship, version.get())) {
             return Ok(());
         }
     }
@@ -123,6 +123,6 @@ fn apply(decision: &mut Decision, action: Action, principal: &Principal, now: Ti
         Action::WithdrawReturn(id) => returns::advance(decision, &id, ReturnEvent::Withdraw, None),
         Action::ShipReturn { id, shipment } => returns::ship(decision, &id, shipment),
         Action::ReceiveReturn { id, reception } => receiving::receive(decision, &id, reception, principal, now),
-        Action::UndoExchange { id, replacements } => exchanges::undo(decision, &id, &replacements, principal, now),
+        Action::UndoExchange(undoing) => exchanges::undo(decision, undoing, principal, now),
     }
 }

@@ -42,6 +42,7 @@ pub fn send(decision: &mut Decision, ship: Ship, now: Timestamp) -> Result<(), R
         lines,
         sources,
         shipment: ship.shipment,
+        first_label: None,
         shipped_at: now,
         voided_at: None,
     });
@@ -90,7 +91,8 @@ pub fn correct(
     if parcel.voided_at.is_some() {
         return Err(Code::IllegalTransition.because("the parcel has been voided"));
     }
-    parcel.shipment = Some(shipment);
+    let replaced = parcel.shipment.replace(shipment);
+    parcel.first_label = parcel.first_label.take().or(replaced);
     decision.edit("change_shipment", EventType::OrderShipmentChanged, now);
     decision.name_parcel(&id);
     Ok(())
@@ -133,6 +135,7 @@ pub fn take_grants(decision: &mut Decision, grants: &[Grant], now: Timestamp) {
         order.take_grants(grants);
     }
     if order.allocation.grants_taken != taken_before {
+        order.allocation.grant_versions.push(order.version + 1);
         decision.edit("allocate", EventType::OrderFulfilmentChanged, now);
     }
 }
@@ -150,11 +153,15 @@ pub fn check_same_parcel(order: &Order, ship: &Ship) -> Result<(), Refusal> {
     }))
 }
 
-/// A file's parcel is known by its label. With other contents, or once voided, it is neither new nor a repeat.
+/// A file's parcel is known by its label. With other contents, or once corrected or voided, it is neither new nor a repeat.
 pub fn is_repeat_from_file(order: &Order, ship: &Ship) -> Result<bool, Refusal> {
     let Some(label) = &ship.shipment else { return Ok(false) };
     let (standing, voided): (Vec<_>, Vec<_>) =
         order.parcels.iter().filter(|parcel| parcel.has_label(label)).partition(|parcel| parcel.voided_at.is_none());
+    let was_first_label = |parcel: &Parcel| parcel.first_label.as_ref().is_some_and(|it| it.is_same_parcel(label));
+    if standing.is_empty() && order.parcels.iter().any(was_first_label) {
+        return Err(Code::IllegalTransition.because("the parcel that had this tracking number has been given another"));
+    }
     if standing.is_empty() && !voided.is_empty() {
         return Err(Code::IllegalTransition.because("the parcel with this tracking number has been voided"));
     }
@@ -168,7 +175,12 @@ pub fn is_repeat_from_file(order: &Order, ship: &Ship) -> Result<bool, Refusal> 
     Ok(true)
 }
 
-/// Whether nothing but parcels has changed the order since a version. They do not make a file stale.
-pub fn has_only_parcels_since(order: &Order, version: i64) -> bool {
-    order.parcels.iter().filter(|parcel| parcel.order_version > version).count() as i64 == order.version - version
+/// Whether a file that was written at a version still holds. Other parcels do not make it stale, and nor does new
+/// stock if it says which units were packed.
+pub fn is_current_since(order: &Order, ship: &Ship, version: i64) -> bool {
+    let mut harmless = order.parcels.iter().filter(|parcel| parcel.order_version > version).count();
+    if ship.lines.is_some() {
+        harmless += order.allocation.grant_versions.iter().filter(|&&granted| granted > version).count();
+    }
+    harmless as i64 == order.version - version
 }

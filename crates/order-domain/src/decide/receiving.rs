@@ -13,9 +13,13 @@ use crate::{Decision, LineUnits, Order, Received, ReceivedUnits, Reception, Retu
 /// Units that are back get what is left of their share, and are never refused for money. The last of the goods also
 /// bring the shipping fee.
 pub fn amount_due(order: &Order, lines: &[LineUnits]) -> Result<Money, Refusal> {
-    let is_everything = refund_value::are_the_last_shipped_goods(order, lines);
-    let shipping = if is_everything { order.amounts.shipping } else { Money::ZERO };
-    Ok(refund_value::worth(order, lines)?.plus(shipping)?.min(order.ledger.refundable()))
+    Ok(refund_value::worth_with_fee(order, lines)?.min(order.ledger.refundable()))
+}
+
+/// The same, unless staff keep the fee.
+pub fn amount_to_refund(order: &Order, lines: &[LineUnits], keeps_shipping: bool) -> Result<Money, Refusal> {
+    let due = amount_due(order, lines)?;
+    Ok(if keeps_shipping { due.min(refund_value::worth(order, lines)?) } else { due })
 }
 
 pub fn receive(
@@ -57,10 +61,7 @@ fn refund(
         let why = "the buyer keeps some of the goods; finance can refund the fee by amount";
         return Err(Refusal::invalid(why).in_field("refund_shipping"));
     }
-    let mut amount = amount_due(order, &lines)?;
-    if received.keeps_shipping {
-        amount = amount.min(refund_value::worth(order, &lines)?);
-    }
+    let amount = amount_to_refund(order, &lines, received.keeps_shipping)?;
     let refund = NewRefund {
         restock: received.lines.iter().all(|units| units.restocked == units.quantity),
         note: reception.note,

@@ -47,19 +47,30 @@ pub fn are_the_last_shipped_goods(order: &Order, wanted: &[LineUnits]) -> bool {
     are_the_last(order, wanted, |line| line.requires_shipping)
 }
 
-/// The units' worth and, if no parcel has left and now none will, the shipping fee too.
-pub fn due_before_delivery(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
-    let worth = worth(order, wanted)?;
-    let refundable = order.ledger.refundable();
-    if order.has_parcels() {
-        Ok(worth)
-    } else if are_the_last(order, wanted, |_| true) {
-        Ok(refundable)
-    } else if are_the_last_shipped_goods(order, wanted) {
-        Ok(worth.plus(order.amounts.shipping)?.min(refundable).max(worth))
-    } else {
-        Ok(worth)
+/// What has not gone back of the shipping fee. Refunds by amount count against it before they do against any goods.
+fn shipping_fee_left(order: &Order) -> Result<Money, Refusal> {
+    let kept: Vec<_> = order.counted_lines().iter().filter_map(|(line, counts)| line.units(counts.kept())).collect();
+    let beyond_goods = order.ledger.refundable().minus(worth(order, &kept)?).unwrap_or_default();
+    Ok(beyond_goods.min(order.amounts.shipping))
+}
+
+/// The units' worth, and the shipping fee if they are the last of the goods that it was for.
+pub fn worth_with_fee(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
+    let fee = if are_the_last_shipped_goods(order, wanted) { shipping_fee_left(order)? } else { Money::ZERO };
+    worth(order, wanted)?.plus(fee)
+}
+
+/// For units that never left. The fee goes back with the last of them, unless a parcel has earned it.
+pub fn due_for_unsent(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
+    let received: Vec<_> = order.returns.iter().filter_map(|it| it.received.as_ref()).collect();
+    let is_fee_returnable = !received.is_empty() && !received.iter().any(|it| it.keeps_shipping);
+    if order.has_parcels() && !is_fee_returnable {
+        return worth(order, wanted);
     }
+    if !order.has_parcels() && are_the_last(order, wanted, |_| true) {
+        return Ok(order.ledger.refundable());
+    }
+    worth_with_fee(order, wanted)
 }
 
 /// Whether the refunds so far have undone the purchase.

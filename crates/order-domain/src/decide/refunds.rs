@@ -8,7 +8,7 @@ use order_types::{
     Timestamp,
 };
 
-use super::{lifecycle, parcels, refund_value};
+use super::{exchanges, lifecycle, parcels, refund_value};
 use crate::events::{Event, EventType};
 use crate::{Decision, LineUnits, Order, Refund, RefundScope};
 
@@ -51,44 +51,49 @@ pub fn request(
     let (amount, lines, restock) = match scope {
         RefundScope::Amount(Money::ZERO) => return Err(Refusal::invalid("amount: must be at least 1")),
         RefundScope::Amount(amount) => (amount, Vec::new(), false),
-        RefundScope::Lines { units, restock } => {
+        RefundScope::Lines { units, restock, are_sent } => {
             let lines = order.find_lines(&units)?;
-            give_up_units(order, &lines, restock)?;
-            (refund_value::due_before_delivery(order, &lines)?, lines, restock)
+            let parcel_units = give_up_units(order, &lines, restock, are_sent)?;
+            let amount = match parcel_units {
+                0 => refund_value::due_for_unsent(order, &lines)?,
+                _ => refund_value::worth(order, &lines)?,
+            };
+            (amount, lines, restock)
         }
     };
-    let receipt_id = order.ledger.paid_by.clone();
-    grant(
-        decision,
-        NewRefund { id, receipt_id, amount, reason: RefundReason::Requested, lines, restock, note },
-        principal,
-        now,
-    )
+    let refund = NewRefund { id, restock, note, ..NewRefund::of_lines(order, lines, amount, RefundReason::Requested) };
+    grant(decision, refund, principal, now)?;
+    exchanges::check_replacements_stay_paid(&decision.order)
 }
 
-/// A refund takes a line's unsent units first, and then those that the buyer has.
-fn give_up_units(order: &mut Order, lines: &[LineUnits], restock: bool) -> Result<(), Refusal> {
+/// A refund takes a line's unsent units first, unless it is for sent ones. Returns how many it took that left in parcels.
+fn give_up_units(order: &mut Order, lines: &[LineUnits], restock: bool, are_sent: bool) -> Result<i64, Refusal> {
     let counts: Vec<_> = order.counted_lines().into_iter().map(|(_, counts)| counts).collect();
     let not_held = order.stock_not_held();
+    let mut parcel_units = 0;
     for units in lines {
-        let counts = counts[units.line_id.index()];
-        let quantity = units.quantity.get();
-        refund_value::check_quantity(units, counts, counts.unsent + counts.with_buyer())?;
-        if counts.held > 0 && quantity > counts.unsent - counts.held {
+        let index = units.line_id.index();
+        let counts = counts[index];
+        let unsent = if are_sent { 0 } else { counts.unsent.min(units.quantity.get()) };
+        let sent = units.quantity.get() - unsent;
+        let available = if are_sent { counts.with_buyer() } else { counts.with_buyer() + counts.unsent };
+        refund_value::check_quantity(units, counts, available)?;
+        if unsent > counts.unsent - counts.held {
             let detail =
                 format!("`{}`: {} held for a cancellation; approve or reject that first", units.sku, counts.held);
             return Err(Code::OnHold.because(detail));
         }
-        let dropped = not_held[units.line_id.index()].choose_to_drop(quantity, None);
+        let dropped = not_held[index].choose_to_drop(unsent, None);
         let stock = order.allocation.line_mut(units.line_id);
         stock.remove(&dropped);
         if restock {
-            order.restock(units.line_id, (quantity - counts.unsent).max(0), None);
+            order.restock(units.line_id, sent, None);
         } else {
             stock.gone.add_all(&dropped.on_shelf);
         }
+        parcel_units += if order.lines[index].requires_shipping { sent } else { 0 };
     }
-    Ok(())
+    Ok(parcel_units)
 }
 
 /// Refunds money that paid the order, which gives the order a new version. A refund that leaves nothing closes the
@@ -133,7 +138,8 @@ pub fn close_and_refund(
         );
     }
     lifecycle::close(decision, OrderEvent::RefundClose, now)?;
-    refund_the_rest(decision, RefundReason::Requested, note, principal, now)
+    refund_the_rest(decision, RefundReason::Requested, note, principal, now)?;
+    exchanges::check_replacements_stay_paid(&decision.order)
 }
 
 pub fn refund_the_rest(

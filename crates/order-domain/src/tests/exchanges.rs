@@ -1,7 +1,7 @@
 //! Returns for other goods, and what happens when those are given up in their turn.
 
 use super::*;
-use crate::Replaces;
+use crate::{Replaces, Undoing};
 
 /// The completed order of [`mugs`], with an approved exchange for cups.
 fn awaiting(quantity: i64) -> Order {
@@ -59,6 +59,8 @@ fn a_unit_gets_its_money_or_a_replacement_and_never_both() {
     for (name, order, action, expected) in [
         ("again", exchanged(2), receive_exchange(), Repeat),
         ("for money after all", exchanged(2), receive_return(true), ILLEGAL),
+        ("all the money", exchanged(2), refund_amount(2800), EXCEEDS_PAID),
+        ("some money", exchanged(2), refund_amount(800), Changed(Completed)),
         ("a refund", exchanged(2), refund_mugs(2), EXCEEDS_PAID),
         ("another return", exchanged(2), request_return_as(ReturnId::generate(), 2), EXCEEDS_PAID),
         ("refunded before", refunded, request_exchange(1), EXCEEDS_PAID),
@@ -105,7 +107,7 @@ fn units_that_a_replacement_gives_up_are_undone_on_the_first_order() {
     ] {
         let follow_up = run(&after(&replacement, history), action.clone()).unwrap().follow_up;
         let found = follow_up.map(|follow_up| match follow_up.action {
-            Action::UndoExchange { id, replacements } => {
+            Action::UndoExchange(Undoing { id, replacements, .. }) => {
                 (Replaces { order_sn: follow_up.sn, return_id: id }, replacements)
             }
             other => panic!("{other:?}"),
@@ -113,4 +115,17 @@ fn units_that_a_replacement_gives_up_are_undone_on_the_first_order() {
         assert_eq!(found, expected.map(|quantity| (replaces.clone(), vec![units("mug", quantity)])), "{action:?}");
     }
     assert!(run(&free_mugs(PendingShipment), refund_mugs(1)).unwrap().follow_up.is_none());
+}
+
+#[test]
+fn the_terms_on_which_a_replacement_is_taken_back_reach_the_first_order() {
+    let replaces = Some(Replaces { order_sn: OrderSn::generate(), return_id: return_id() });
+    let replacement = Order { replaces, ..brought_to(&placed(vec![line("cup", 3, 0)], 0), Shipped) };
+    let returning =
+        after(&replacement, [request_return_of(return_id(), vec![returned("cup", 3, None)]), approve_return()]);
+    let note = Some("worn".parse().unwrap());
+    let reception = Reception { refund_shipping: Some(false), note: note.clone(), ..restocked() };
+    let follow_up = run(&returning, receive(reception)).unwrap().follow_up.unwrap();
+    let first = after(&exchanged(3), [follow_up.action]);
+    assert_eq!((last_refunded(&first), &last_refund(&first).note), (2000, &note));
 }

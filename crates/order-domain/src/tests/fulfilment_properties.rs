@@ -214,7 +214,9 @@ impl Books {
                 fee = 0;
             }
         }
-        assert!([due.min(paid), (due + fee).min(paid)].contains(&given), "{given} of {paid}, for {due} and {fee}");
+        // Amounts that went back before the fee did count against it.
+        let fees = if self.refunded_by_amount == 0 { vec![0, fee] } else { (0..=fee).collect() };
+        assert!(fees.iter().any(|fee| (due + fee).min(paid) == given), "{given} of {paid}, for {due} and {fee}");
         assert_eq!(given + order.ledger.refundable().minor_units(), paid);
         assert!(order.status != Closed || given == paid);
     }
@@ -263,7 +265,7 @@ fn action_for(order: &Order, step: Step, subject: Subject) -> Action {
             };
             Action::ReceiveReturn { id, reception }
         }
-        Kind::Undo => Action::UndoExchange { id, replacements: vec![units("cup", part)] },
+        Kind::Undo => Action::UndoExchange(undoing(id, part)),
     }
 }
 

@@ -13,7 +13,11 @@ fn one_of(line_id: Option<i64>, sku: Option<&str>) -> LineRequest {
 }
 
 fn refund(units: Vec<LineRequest>) -> Action {
-    Action::Refund { id: RefundId::generate(), scope: RefundScope::Lines { units, restock: true }, note: None }
+    Action::Refund {
+        id: RefundId::generate(),
+        scope: RefundScope::Lines { units, restock: true, are_sent: false },
+        note: None,
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod refund_attempts;
 mod refund_properties;
 mod refunds;
 mod returns;
+mod shipping_fee;
 mod short_picks;
 mod stock;
 mod versions;
@@ -108,7 +109,7 @@ fn usual_caller(action: &Action) -> Principal {
         | Action::WithdrawReturn(_)
         | Action::ShipReturn { .. } => owner(),
         Action::ReceiveMoney(_) | Action::ReportRefund(_) => channel(),
-        Action::TimeoutClose | Action::AutoConfirmReceipt | Action::TakeGrants(_) | Action::UndoExchange { .. } => {
+        Action::TimeoutClose | Action::AutoConfirmReceipt | Action::TakeGrants(_) | Action::UndoExchange(_) => {
             Principal::System
         }
         _ => staff(),
@@ -387,7 +388,7 @@ fn refund_amount(amount: i64) -> Action {
 fn refund_lines(units: Vec<Units>, restock: bool) -> Action {
     Action::Refund {
         id: RefundId::generate(),
-        scope: RefundScope::Lines { units: requests(units), restock },
+        scope: RefundScope::Lines { units: requests(units), restock, are_sent: false },
         note: None,
     }
 }
@@ -489,5 +490,9 @@ fn receive_exchange() -> Action {
 }
 
 fn undo_exchange(cups: i64) -> Action {
-    Action::UndoExchange { id: return_id(), replacements: vec![units("cup", cups)] }
+    Action::UndoExchange(undoing(return_id(), cups))
+}
+
+fn undoing(id: ReturnId, cups: i64) -> crate::Undoing {
+    crate::Undoing { id, replacements: vec![units("cup", cups)], keeps_shipping: false, note: None }
 }

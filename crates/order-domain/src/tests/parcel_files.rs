@@ -48,3 +48,24 @@ fn anything_but_a_parcel_makes_a_file_stale() {
         assert_eq!(outcome_as(&after(&mugs(PendingShipment), history), command, &staff()), expected, "{name}");
     }
 }
+
+#[test]
+fn a_file_that_is_sent_again_after_a_correction_sends_nothing_more() {
+    let row = || Action::ShipFromFile(parcel_of("SF1", vec![units("mug", 1)]));
+    let order = after(&mugs(PendingShipment), [row(), correct("SF2"), correct("SF3")]);
+    assert_eq!(outcome(&order, row()), ILLEGAL);
+}
+
+#[test]
+fn new_stock_makes_a_file_stale_only_if_it_does_not_name_its_units() {
+    let order = mugs_at(1, 0, 2);
+    let expected_version = Some(order.version.try_into().unwrap());
+    let filled = after(&order, [Action::TakeGrants(vec![grant(1, None, "main", 2)])]);
+    for (ship, expected) in [
+        (parcel_of("SF1", vec![units("mug", 1)]), Changed(PendingShipment)),
+        (parcel("SF1"), Refused(Code::VersionConflict)),
+    ] {
+        let command = Command { action: Action::ShipFromFile(ship), expected_version };
+        assert_eq!(outcome_as(&filled, command, &staff()), expected);
+    }
+}

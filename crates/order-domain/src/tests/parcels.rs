@@ -139,3 +139,16 @@ fn after_five_hundred_parcels_the_next_must_be_the_last() {
     let order = after(&mugs_at(502, 0, 0), (0..500).map(|number| send_mugs(&format!("SF{number}"), 1)));
     assert_eq!([1, 2].map(|quantity| outcome(&order, send_mugs("SF500", quantity))), [ILLEGAL, Changed(Shipped)]);
 }
+
+#[test]
+fn a_lost_parcel_is_refunded_without_touching_the_units_that_have_yet_to_leave() {
+    let lost = |quantity| {
+        let scope =
+            RefundScope::Lines { units: requests(vec![units("mug", quantity)]), restock: false, are_sent: true };
+        Action::Refund { id: RefundId::generate(), scope, note: None }
+    };
+    let order = after(&mugs(PendingShipment), [send_mugs("SF1", 1)]);
+    assert_eq!(outcome(&order, lost(2)), EXCEEDS_PAID);
+    let order = after(&order, [lost(1)]);
+    assert_eq!((counts(&order).unsent, counts(&order).with_buyer(), last_refunded(&order)), (2, 0, 666));
+}

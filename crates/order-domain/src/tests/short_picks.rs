@@ -53,3 +53,24 @@ fn missing_units_do_not_go_back_on_sale_with_the_others() {
         assert_eq!(held_stock(&order), LineStock { not_found: shelves(1, 0), ..LineStock::default() });
     }
 }
+
+#[test]
+fn a_missing_unit_is_written_off_once_when_another_is_sent_in_its_place() {
+    let rejected = after(&mugs_at(3, 0, 0), [miss_mugs(1, 1, None), reject_cancellation(1)]);
+    let from_north = |number| {
+        let ship =
+            Ship { location: Some(location("north")), ..parcel_of(&format!("SF{number}"), vec![units("mug", 1)]) };
+        Action::AddParcel(Ship { grants: vec![grant(number, Some("main"), "north", 1)], ..ship })
+    };
+    let order = after(&rejected, [from_north(1), from_north(2)]);
+    let expected = LineStock { on_shelf: shelves(1, 0), waiting: 0, gone: shelves(0, 2), not_found: shelves(1, 0) };
+    assert_eq!(held_stock(&order), expected);
+    assert_eq!(held_stock(&after(&rejected, [ship("SF1")])).not_found, shelves(0, 0), "it was found after all");
+}
+
+#[test]
+fn a_late_grant_does_not_move_a_unit_that_is_reported_missing() {
+    let late = Action::TakeGrants(vec![grant(1, Some("main"), "north", 2)]);
+    let order = after(&mugs_at(2, 0, 0), [miss_mugs(1, 1, None), late]);
+    assert_eq!((held_stock(&order).on_shelf, order.pickable()), (shelves(1, 1), vec![shelves(0, 1)]));
+}

@@ -134,7 +134,7 @@ impl Reservation {
     pub fn fits(&self, target: &StockTarget) -> bool {
         let line_fits = |LineTarget { line_id, kept, units }: &LineTarget| {
             let Some(quoted) = self.quote.lines.get(line_id.index()) else { return false };
-            let all_units = units.unsent() + units.gone.total() + units.not_found.total();
+            let all_units = units.unsent() + units.gone.total();
             let counts = [*kept, units.waiting, units.gone.total(), all_units];
             let mut counts = counts.into_iter().chain(units.on_shelf.iter().map(|(_, count)| count));
             counts.all(|count| (0..=quoted.quantity).contains(&count))

@@ -49,8 +49,10 @@ async fn refund_order(
     let keyed = key.for_request(&staff.0, ("refund", &order_sn, &request));
     request.lines.as_ref().map(|lines| check_line_count(lines.len())).transpose()?;
     let scope = match (request.amount, request.lines, request.restock) {
-        (Some(amount), None, None) => RefundScope::Amount(amount),
-        (None, Some(units), Some(restock)) => RefundScope::Lines { units, restock },
+        (Some(amount), None, None) if request.sent.is_none() => RefundScope::Amount(amount),
+        (None, Some(units), Some(restock)) => {
+            RefundScope::Lines { units, restock, are_sent: request.sent.unwrap_or(false) }
+        }
         _ => return Err(Refusal::invalid("give `amount` alone, or `lines` and `restock`").into()),
     };
     let action = Action::Refund { id: RefundId::generate(), scope, note: request.note };

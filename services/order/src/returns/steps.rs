@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use order_domain::{Action, Command, ReceivedLine, Return, ReturnedLine};
 use order_fsm::returns::ReturnStatus;
 use order_store::{Error, Result};
-use order_types::{Actor, Keyed, LineRequest, Money, OrderSn, ReturnId, Sku, check_line_count};
+use order_types::{Actor, Keyed, LineRequest, Money, OrderSn, Refusal, ReturnId, Sku, check_line_count};
 use orderly_api::returns::{Approval, Reception, ReceptionLine, ReturnLine, ReturnRequest};
 use orderly_proto::catalogue::SkuCodes;
 use orderly_proto::common::Empty;
@@ -44,8 +44,15 @@ async fn read_usual_prices(
         return Ok(BTreeMap::new());
     }
     let order = app.orders.read(sn.clone(), &actor.principal).await?;
+    let has_nowhere_to_go = order.address.is_none() && order.pickup_at.is_none();
     let skus = order.lines.into_iter().map(|line| line.sku).chain(asked_for.iter().cloned()).collect();
     let mut found = app.inventory.get_skus(&SkuCodes { skus }, actor).await?.items;
+    if let Some(shipped) =
+        found.iter().find(|view| has_nowhere_to_go && view.requires_shipping && asked_for.contains(&view.sku))
+    {
+        let why = format!("`{}` has to be shipped, and the order has no address", shipped.sku);
+        return Err(Refusal::invalid(why).in_field("lines").into());
+    }
     found.retain(|view| view.on_sale || !asked_for.contains(&view.sku));
     Ok(found.into_iter().map(|view| (view.sku, view.price)).collect())
 }

@@ -16,7 +16,7 @@ const COLUMNS: &[Column; 8] = &[
     Column { names: &["line_id"], is_required: false },
     Column { names: &["sku"], is_required: false },
     Column { names: &["quantity", "qty"], is_required: false },
-    Column { names: &["location", "location_code", "warehouse"], is_required: false },
+    Column { names: &["location"], is_required: false },
 ];
 const SN: usize = 0;
 const CARRIER: usize = 1;
@@ -26,6 +26,10 @@ const LINE_ID: usize = 4;
 const SKU: usize = 5;
 const QUANTITY: usize = 6;
 const LOCATION: usize = 7;
+
+/// Rows are matched against an order's earlier ones, so these bound the work. Neither is less than a shop can have.
+const PARCELS_AN_ORDER_MAX: usize = 501;
+const LOCATIONS_A_PARCEL_MAX: usize = 100;
 
 /// Marks the order export, whose quantities are those that were bought and not those in a parcel.
 const OF_ORDER_EXPORT: Column = Column { names: &["refunded_quantity"], is_required: false };
@@ -40,6 +44,7 @@ pub struct FileParcel {
     pub rows: Vec<usize>,
     pub sn: OrderSn,
     pub shipment: Shipment,
+    label_key: [String; 2],
     pub expected_version: Option<Count>,
     /// Absent for all that is left.
     pub lines: Option<Vec<LineRequest>>,
@@ -75,11 +80,13 @@ pub fn read(upload: &Upload) -> Result<ShipmentFile, Refusal> {
 fn read_row(row: &Row<8>, notation: Option<&Notation>) -> Result<FileParcel, Refusal> {
     let carrier = row.read(COLUMNS, CARRIER, str::parse)?;
     let tracking_number = row.read(COLUMNS, TRACKING_NUMBER, |cell| identifier(cell)?.parse())?;
+    let shipment = Shipment { carrier, tracking_number };
     Ok(FileParcel {
         rows: vec![row.number],
         expected_version: row.read_optional(COLUMNS, EXPECTED_VERSION, |cell| plain(cell).parse())?,
         sn: row.read(COLUMNS, SN, |cell| plain(cell).parse())?,
-        shipment: Shipment { carrier, tracking_number },
+        label_key: shipment.key(),
+        shipment,
         lines: notation.map(|notation| read_line(row, notation)).transpose()?.flatten().map(|line| vec![line]),
         locations: Vec::from_iter(row.read_optional(COLUMNS, LOCATION, |cell| plain(cell).parse())?),
     })
@@ -103,7 +110,7 @@ fn read_line(row: &Row<8>, notation: &Notation) -> Result<Option<LineRequest>, R
 
 /// Adds a row to its order's parcels. One that sends all that is left can only be repeated, as in an order export.
 fn add(parcels: &mut Vec<FileParcel>, new: FileParcel) -> Result<(), Refusal> {
-    let is_same = |parcel: &FileParcel| parcel.shipment.is_same_parcel(&new.shipment);
+    let is_same = |parcel: &FileParcel| parcel.label_key == new.label_key;
     let agrees = |first: &FileParcel| match (&first.lines, &new.lines) {
         (None, None) => is_same(first),
         (Some(_), Some(_)) => true,
@@ -113,6 +120,9 @@ fn add(parcels: &mut Vec<FileParcel>, new: FileParcel) -> Result<(), Refusal> {
         return Err(Refusal::invalid(format!("row {} ships this order differently", first.rows[0])));
     }
     let Some(position) = parcels.iter().position(is_same) else {
+        if parcels.len() == PARCELS_AN_ORDER_MAX {
+            return Err(Refusal::invalid(format!("an order is limited to {PARCELS_AN_ORDER_MAX} parcels")));
+        }
         parcels.push(new);
         return Ok(());
     };
@@ -126,6 +136,9 @@ fn add(parcels: &mut Vec<FileParcel>, new: FileParcel) -> Result<(), Refusal> {
         if !parcel.locations.contains(&location) {
             parcel.locations.push(location);
         }
+    }
+    if parcel.locations.len() > LOCATIONS_A_PARCEL_MAX {
+        return Err(Refusal::invalid(format!("a parcel is limited to {LOCATIONS_A_PARCEL_MAX} locations")));
     }
     Ok(())
 }

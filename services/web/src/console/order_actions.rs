@@ -110,13 +110,22 @@ async fn change(v: &Visit, sn: &OrderSn) -> Result<()> {
         "refund_units" => {
             let lines = Some(v.form.units()?.into_iter().map(Into::into).collect());
             let restock = Some(v.form.filled("restock").is_some());
-            send_refund(v, sn, &RefundRequest { amount: None, lines, restock, expected_version, note: None }).await
+            send_refund(
+                v,
+                sn,
+                &RefundRequest { amount: None, lines, restock, expected_version, sent: None, note: None },
+            )
+            .await
         }
         "refund_amount" => {
             let currency: Currency = v.form.required("currency")?;
             let amount = v.entered_money("amount", &currency)?;
-            send_refund(v, sn, &RefundRequest { amount, lines: None, restock: None, expected_version, note: None })
-                .await
+            send_refund(
+                v,
+                sn,
+                &RefundRequest { amount, lines: None, restock: None, expected_version, sent: None, note: None },
+            )
+            .await
         }
         _ => Err(Code::InvalidRequest.into()),
     }

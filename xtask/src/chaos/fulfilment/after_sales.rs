@@ -8,7 +8,7 @@ use orderly_stack::requests;
 use rand::RngExt;
 
 use super::story::{StoryRunner, parcel_request};
-use super::warehouse::{COAT, SHIRT, VASE, location};
+use super::warehouse::{COAT, SHIRT, VASE, location, other_than};
 use crate::chaos::story::Story;
 
 impl StoryRunner<'_> {
@@ -36,12 +36,16 @@ impl StoryRunner<'_> {
             .client
             .call("report short pick", &self.staff_token, &[], |staff, key| staff.report_short_pick(sn, key, &report));
         let reported = call.await?;
+        let missing_at = reported.location?;
         if self.rng.random_bool(0.5) {
-            return self.reject("reject short pick", &reported.id).await;
+            self.reject("reject short pick", &reported.id).await?;
+            self.send("parcel from elsewhere", sn, SHIRT, Some(other_than(missing_at.as_str()))).await?;
+        } else {
+            self.approve("approve short pick", &reported.id).await?;
+            self.change_unsent(SHIRT, -1);
         }
-        self.approve("approve short pick", &reported.id).await?;
-        self.change_unsent(SHIRT, -1);
-        self.warehouse.record(SHIRT, reported.location?.as_str(), -1);
+        // Either way, the missing shirt is written off.
+        self.warehouse.record(SHIRT, missing_at.as_str(), -1);
         Some(())
     }
 

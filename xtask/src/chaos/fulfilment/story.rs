@@ -171,7 +171,7 @@ impl StoryRunner<'_> {
     }
 
     /// Sends one unit. If it waits for stock, or `from` has none, the warehouse delivers until it can leave.
-    async fn send(
+    pub async fn send(
         &mut self,
         kind: &'static str,
         sn: &OrderSn,

@@ -1,0 +1,26 @@
+//! The shipping fee goes back once, whichever step takes the last of the goods.
+
+use super::*;
+
+#[test]
+fn a_fee_that_was_refunded_by_amount_is_not_taken_again_from_a_download() {
+    let download = QuotedLine { needs_no_shipping: true, ..line("ebook", 1, 2000) };
+    let paid = brought_to(&placed(vec![line("mug", 1, 1000), download], 800), PendingShipment);
+    let returned = vec![ship("SF1"), request_return(1), approve_return(), receive_return(true)];
+    for steps in [returned, vec![refund_mugs(1)], vec![cancel_mugs(1, 1), approve_cancellation(1)]] {
+        for (by_amount, expected) in [(800, 1000), (300, 1500)] {
+            let order = after(&after(&paid, [refund_amount(by_amount)]), steps.clone());
+            assert_eq!((last_refunded(&order), order.ledger.refundable()), (expected, money(2000)), "{steps:?}");
+        }
+    }
+}
+
+#[test]
+fn once_all_that_left_is_returned_the_fee_goes_back_with_the_rest() {
+    let returned = [send_mugs("SF1", 1), request_return(1), approve_return(), receive_return(true)];
+    let order = after(&mugs(PendingShipment), returned);
+    for steps in [vec![refund_mugs(2)], vec![cancel_mugs(1, 2), approve_cancellation(1)]] {
+        let order = after(&order, steps);
+        assert_eq!((last_refunded(&order), order.status), (1334 + 800, Closed));
+    }
+}
