@@ -3,7 +3,7 @@
 //! An order can give stock up by itself. To get more, at any location, it needs a [`Grant`] from inventory.
 
 use order_pricing::QuotedLine;
-use order_types::{CancellationId, LineId, LocationCode, UnitsByLocation};
+use order_types::{CancellationId, LineId, LocationCode, Timestamp, UnitsByLocation};
 use serde::{Deserialize, Serialize};
 
 use crate::{Cancellation, Order};
@@ -32,9 +32,18 @@ pub struct LineStock {
     /// Sent, or refunded without a restock. It is negative where more came back than left.
     #[serde(skip_serializing_if = "UnitsByLocation::is_empty")]
     pub gone: UnitsByLocation,
-    /// Missing when they were to be picked, and so to be written off.
-    #[serde(skip_serializing_if = "UnitsByLocation::is_empty")]
-    pub not_found: UnitsByLocation,
+    /// To be written off. Entries are only ever added at the end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_found: Vec<MissingUnits>,
+}
+
+/// Units that a packer did not find.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct MissingUnits {
+    pub location: LocationCode,
+    pub quantity: i64,
+    /// A later stocktake has taken them into account already.
+    pub reported_at: Timestamp,
 }
 
 fn is_zero(units: &i64) -> bool {
@@ -71,6 +80,7 @@ pub(crate) struct HeldUnits {
     pub by: CancellationId,
     /// The location of a short pick.
     pub missing_at: Option<LocationCode>,
+    pub since: Timestamp,
     pub line_id: LineId,
     pub units: Unsent,
 }
@@ -83,6 +93,16 @@ impl LineStock {
 
     pub fn unsent(&self) -> i64 {
         self.on_shelf.total() + self.waiting
+    }
+
+    pub fn not_found_at(&self, location: &LocationCode) -> i64 {
+        self.not_found.iter().filter(|missing| missing.location == *location).map(|missing| missing.quantity).sum()
+    }
+
+    pub(crate) fn write_off(&mut self, location: &LocationCode, quantity: i64, reported_at: Timestamp) {
+        if quantity > 0 {
+            self.not_found.push(MissingUnits { location: location.clone(), quantity, reported_at });
+        }
     }
 
     /// Moves as many of the units as are still where the move expects them.
@@ -168,13 +188,21 @@ impl Order {
         let movable = self.stock_without(|held| held.missing_at.is_some())[line_id.index()].on_shelf.at(from);
         let quantity = allowed.quantity.min(movable);
         let decided = self.cancellations.iter().filter(|it| !it.is_open() && it.location.as_ref() == Some(from));
-        let reported = decided.flat_map(|it| &it.lines).filter(|units| units.line_id == line_id);
-        let reported: i64 = reported.map(|units| units.quantity.get()).sum();
+        let mut reported = 0;
+        let mut last_reported_at = None;
+        for short_pick in decided {
+            for units in short_pick.lines.iter().filter(|units| units.line_id == line_id) {
+                reported += units.quantity.get();
+                last_reported_at = last_reported_at.max(Some(short_pick.created_at));
+            }
+        }
 
         let stock = self.allocation.line_mut(line_id);
         stock.apply(&Move { quantity, ..allowed.clone() });
-        let not_written_off = reported - stock.not_found.at(from);
-        stock.not_found.add(from, not_written_off.clamp(0, quantity));
+        if let Some(reported_at) = last_reported_at {
+            let not_written_off = reported - stock.not_found_at(from);
+            stock.write_off(from, not_written_off.min(quantity), reported_at);
+        }
     }
 
     /// Puts sent units back on sale at a location, or else where they left from.
@@ -204,12 +232,18 @@ impl Order {
         open.sort_by_key(|cancellation| cancellation.location.is_none());
         let mut left = self.allocation.lines.clone();
         let mut held = Vec::new();
-        for Cancellation { id, lines, location, .. } in open {
+        for Cancellation { id, lines, location, created_at, .. } in open {
             for wanted in lines {
                 let stock = &mut left[wanted.line_id.index()];
                 let units = stock.choose_to_drop(wanted.quantity.get(), location.as_ref());
                 stock.remove(&units);
-                held.push(HeldUnits { by: id.clone(), missing_at: location.clone(), line_id: wanted.line_id, units });
+                held.push(HeldUnits {
+                    by: id.clone(),
+                    missing_at: location.clone(),
+                    since: *created_at,
+                    line_id: wanted.line_id,
+                    units,
+                });
             }
         }
         held

@@ -18,7 +18,7 @@ mod payment;
 mod returns;
 mod stock;
 
-pub use allocation::{Allocation, Grant, LineStock, Move};
+pub use allocation::{Allocation, Grant, LineStock, MissingUnits, Move};
 pub use cancellation::{Cancellation, CancellationKind};
 pub use command::{
     Action, Command, ReceivedLine, Reception, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship,

@@ -1,6 +1,6 @@
 //! The inventory service, and the messages about reservations.
 
-use order_domain::{LineStock, LineTarget, StockTarget};
+use order_domain::{LineStock, LineTarget, MissingUnits, StockTarget};
 use order_places::Destination;
 use order_pricing::{Purpose, Quote};
 use order_types::{
@@ -61,6 +61,7 @@ service! {
 
 pair!(Destination { country, region });
 pair!(LineStock { on_shelf, waiting, gone, not_found });
+pair!(MissingUnits { location, quantity, reported_at });
 pair!(LineTarget { line_id, kept, units });
 pair!(StockTarget { order_sn, member_id, version, status, is_paid, earns_reward, grants_taken, lines });
 

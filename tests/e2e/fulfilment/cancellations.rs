@@ -143,6 +143,18 @@ async fn units_that_a_stocktake_has_found_missing_are_written_off_once() {
 }
 
 #[tokio::test]
+async fn a_stocktake_after_a_short_pick_has_the_last_word() {
+    let shop = two_warehouses().await;
+    let order = shop.paid(&[("mug", 3)]).await;
+    let missing = shop.short_pick(&order, mugs(1)).await.is(201);
+    shop.assert_balanced().await;
+    assert_eq!(shop.take_stock("mug", "main", 9).await.is(200)["delta"], -1);
+    shop.decide_cancellation(&missing, "approve", json!({})).await.is(200);
+    shop.assert_balanced().await;
+    assert_eq!(shop.shelves("mug").await, json!({ "main": [7, 0, 2] }));
+}
+
+#[tokio::test]
 async fn a_missing_unit_does_not_go_back_on_sale_when_another_location_sends_one() {
     let shop = two_warehouses().await;
     shop.sku("vase", 1000, 1).await;

@@ -184,7 +184,7 @@ pub fn approve(
 
 fn write_off(order: &mut Order, held: &HeldUnits) {
     if let Some(location) = &held.missing_at {
-        order.allocation.line_mut(held.line_id).not_found.add(location, held.units.on_shelf.at(location));
+        order.allocation.line_mut(held.line_id).write_off(location, held.units.on_shelf.at(location), held.since);
     }
 }
 

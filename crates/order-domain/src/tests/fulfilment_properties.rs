@@ -272,7 +272,7 @@ fn action_for(order: &Order, step: Step, subject: Subject) -> Action {
 /// The units of a line that inventory cannot sell at a location, because of this order.
 fn claimed(target: &StockTarget, line_id: LineId, at: &LocationCode) -> i64 {
     let line = target.lines.iter().find(|line| line.line_id == line_id);
-    line.map_or(0, |line| line.units.on_shelf.at(at) + line.units.gone.at(at) + line.units.not_found.at(at))
+    line.map_or(0, |line| line.units.on_shelf.at(at) + line.units.gone.at(at) + line.units.not_found_at(at))
 }
 
 fn check_target(before: &Order, action: &Action, decision: &Decision) {

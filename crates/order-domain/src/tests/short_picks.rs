@@ -1,6 +1,11 @@
 //! Units that a packer does not find.
 
 use super::*;
+use crate::MissingUnits;
+
+fn one_missing_at(code: &str) -> Vec<MissingUnits> {
+    vec![MissingUnits { location: location(code), quantity: 1, reported_at: now() }]
+}
 
 #[test]
 fn a_report_needs_a_location_unless_only_one_has_the_units() {
@@ -30,14 +35,15 @@ fn a_report_holds_the_units_on_its_own_shelf_and_the_buyer_cannot_withdraw_it() 
 fn approval_refunds_the_units_and_writes_them_off_where_they_were_missed() {
     let order = after(&mugs_at(1, 2, 1), [miss_mugs(1, 1, Some("north")), approve_cancellation(1)]);
     assert_eq!((last_refunded(&order), last_refund(&order).restock, counts(&order).restocked), (1000, false, 0));
-    let expected = LineStock { on_shelf: shelves(1, 1), waiting: 1, gone: shelves(0, 0), not_found: shelves(0, 1) };
+    let expected =
+        LineStock { on_shelf: shelves(1, 1), waiting: 1, gone: shelves(0, 0), not_found: one_missing_at("north") };
     assert_eq!(held_stock(&order), expected);
 }
 
 #[test]
 fn a_buyers_open_request_does_not_take_the_place_of_the_missing_unit() {
     let order = after(&mugs_at(1, 1, 0), [miss_mugs(1, 1, Some("main")), cancel_mugs(2, 1), approve_cancellation(1)]);
-    let expected = LineStock { on_shelf: shelves(0, 1), not_found: shelves(1, 0), ..LineStock::default() };
+    let expected = LineStock { on_shelf: shelves(0, 1), not_found: one_missing_at("main"), ..LineStock::default() };
     assert_eq!(held_stock(&order), expected);
 }
 
@@ -50,7 +56,7 @@ fn missing_units_do_not_go_back_on_sale_with_the_others() {
     ] {
         let order = after(&after(&mugs_at(1, 2, 0), [miss_mugs(1, 1, Some("main"))]), history);
         assert_eq!(order.status, Closed);
-        assert_eq!(held_stock(&order), LineStock { not_found: shelves(1, 0), ..LineStock::default() });
+        assert_eq!(held_stock(&order), LineStock { not_found: one_missing_at("main"), ..LineStock::default() });
     }
 }
 
@@ -63,9 +69,10 @@ fn a_missing_unit_is_written_off_once_when_another_is_sent_in_its_place() {
         Action::AddParcel(Ship { grants: vec![grant(number, Some("main"), "north", 1)], ..ship })
     };
     let order = after(&rejected, [from_north(1), from_north(2)]);
-    let expected = LineStock { on_shelf: shelves(1, 0), waiting: 0, gone: shelves(0, 2), not_found: shelves(1, 0) };
+    let expected =
+        LineStock { on_shelf: shelves(1, 0), waiting: 0, gone: shelves(0, 2), not_found: one_missing_at("main") };
     assert_eq!(held_stock(&order), expected);
-    assert_eq!(held_stock(&after(&rejected, [ship("SF1")])).not_found, shelves(0, 0), "it was found after all");
+    assert_eq!(held_stock(&after(&rejected, [ship("SF1")])).not_found, [], "it was found after all");
 }
 
 #[test]

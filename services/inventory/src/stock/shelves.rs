@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use order_domain::MissingUnits;
 use order_store::{Json, Row};
-use order_types::{LocationCode, UnitsByLocation};
+use order_types::{LocationCode, Timestamp, UnitsByLocation};
 use serde::{Deserialize, Serialize};
 
 /// The counts at one location. Its ledger adds up to `available + reserved + sold`.
@@ -22,6 +23,8 @@ pub struct Stock {
     /// The main location always has one.
     pub shelves: BTreeMap<LocationCode, Shelf>,
     pub backordered: i64,
+    /// The time of each location's last stocktake.
+    pub counted_at: BTreeMap<LocationCode, Timestamp>,
     /// What packers did not find, of all the reservations that have been posted since the row was read.
     not_found: UnitsByLocation,
 }
@@ -33,6 +36,7 @@ pub struct StockColumns {
     total: Shelf,
     elsewhere: Option<Json<BTreeMap<LocationCode, Shelf>>>,
     backordered: i64,
+    counted_at: Option<Json<BTreeMap<LocationCode, Timestamp>>>,
 }
 
 /// What one line of a reservation holds of its SKU's stock.
@@ -41,7 +45,7 @@ pub struct HeldStock {
     pub reserved: UnitsByLocation,
     pub sold: UnitsByLocation,
     pub unshipped: UnitsByLocation,
-    pub not_found: UnitsByLocation,
+    pub not_found: Vec<MissingUnits>,
     pub waiting: i64,
 }
 
@@ -65,14 +69,15 @@ impl Shelf {
 }
 
 impl From<StockColumns> for Stock {
-    fn from(StockColumns { total, elsewhere, backordered }: StockColumns) -> Self {
+    fn from(StockColumns { total, elsewhere, backordered, counted_at }: StockColumns) -> Self {
         let mut shelves = elsewhere.map(|json| json.0).unwrap_or_default();
         let mut main = total;
         for shelf in shelves.values() {
             main.add(shelf, -1);
         }
         shelves.insert(LocationCode::main(), main);
-        Self { shelves, backordered, not_found: UnitsByLocation::default() }
+        let counted_at = counted_at.map(|json| json.0).unwrap_or_default();
+        Self { shelves, backordered, counted_at, not_found: UnitsByLocation::default() }
     }
 }
 
@@ -88,6 +93,7 @@ impl Stock {
             .set("shortfall", total.shortfall)
             .set("backordered", self.backordered)
             .set("elsewhere", (!elsewhere.is_empty()).then_some(Json(&elsewhere)))
+            .set("counted_at", (!self.counted_at.is_empty()).then_some(Json(&self.counted_at)))
     }
 
     pub fn total(&self) -> Shelf {
@@ -114,8 +120,12 @@ impl Stock {
     pub fn post(&mut self, was: &HeldStock, now: &HeldStock) {
         self.hold(was, -1);
         self.hold(now, 1);
-        self.not_found.add_all(&now.not_found);
-        self.not_found.subtract_all(&was.not_found);
+        for missing in now.not_found.iter().skip(was.not_found.len()) {
+            let is_counted_since = self.counted_at.get(&missing.location).is_some_and(|at| *at > missing.reported_at);
+            if !is_counted_since {
+                self.not_found.add(&missing.location, missing.quantity);
+            }
+        }
     }
 
     fn hold(&mut self, held: &HeldStock, times: i64) {
@@ -135,7 +145,7 @@ impl Stock {
     /// available first covers the shortfall. Returns the units that did.
     pub fn write_off_shortfall(&mut self) -> UnitsByLocation {
         for (location, units) in std::mem::take(&mut self.not_found).iter() {
-            // A stocktake may have found the same units missing, and they must not be written off twice.
+            // An earlier stocktake may have found the same units missing, and they must not be written off twice.
             let shelf = self.at_mut(location);
             shelf.shortfall = shelf.shortfall.max(units);
         }
@@ -154,15 +164,35 @@ impl Stock {
 mod tests {
     use super::*;
 
+    fn time(millis: i64) -> Timestamp {
+        Timestamp::from_millis(millis).unwrap()
+    }
+
+    fn post_short_pick(stock: &mut Stock, reported_at: Timestamp) {
+        let one = UnitsByLocation::at_main(1);
+        let paid = HeldStock { sold: one.clone(), unshipped: one, ..HeldStock::default() };
+        let not_found = vec![MissingUnits { location: LocationCode::main(), quantity: 1, reported_at }];
+        stock.post(&paid, &HeldStock { not_found, ..HeldStock::default() });
+    }
+
+    #[test]
+    fn a_short_pick_is_not_written_off_if_its_shelf_has_been_counted_since() {
+        for (counted_at, written_off) in [(4, 1), (6, 0)] {
+            let total = Shelf { available: 2, reserved: 0, sold: 1, unshipped: 1, shortfall: 0 };
+            let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0, counted_at: None });
+            stock.counted_at.insert(LocationCode::main(), time(counted_at));
+            post_short_pick(&mut stock, time(5));
+            assert_eq!(stock.write_off_shortfall().total(), written_off);
+            assert_eq!(stock.total().available, 3 - written_off);
+        }
+    }
+
     /// The units written off when two paid orders each report their one unit missing, and the counts afterwards.
     fn after_two_short_picks(shortfall: i64) -> (i64, Shelf) {
         let total = Shelf { available: 0, reserved: 0, sold: 3, unshipped: 3, shortfall };
-        let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0 });
-        let one = UnitsByLocation::at_main(1);
-        let paid = HeldStock { sold: one.clone(), unshipped: one.clone(), ..HeldStock::default() };
-        let missing = HeldStock { not_found: one, ..HeldStock::default() };
-        stock.post(&paid, &missing);
-        stock.post(&paid, &missing);
+        let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0, counted_at: None });
+        post_short_pick(&mut stock, time(5));
+        post_short_pick(&mut stock, time(5));
         (stock.write_off_shortfall().total(), stock.total())
     }
 

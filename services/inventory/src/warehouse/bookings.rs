@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use order_store::{Locking, Result, Tx};
-use order_types::{Actor, Code, Count, LineFacts, LocationCode, Refusal, Sku, Text};
+use order_types::{Actor, Code, Count, LineFacts, LocationCode, Refusal, Sku, Text, Timestamp};
 use orderly_api::stock::{Locations, ShelfCount};
 
 use crate::reservations::backorders;
@@ -16,13 +16,14 @@ pub struct Bookings<'a> {
     pub locations: Locations,
     counters: Counters,
     actor: &'a Actor,
+    now: Timestamp,
 }
 
 impl<'a> Bookings<'a> {
     pub async fn load(tx: &mut Tx, skus: BTreeSet<&Sku>, locking: Locking, actor: &'a Actor) -> Result<Self> {
         let locations = locations::list(tx).await?;
         let counters = Counters::load(tx, Wanted { skus, ..Wanted::default() }, locking).await?;
-        Ok(Self { locations, counters, actor })
+        Ok(Self { locations, counters, actor, now: tx.now() })
     }
 
     pub async fn lock(tx: &mut Tx, sku: &Sku, actor: &'a Actor) -> Result<Self> {
@@ -71,7 +72,9 @@ impl<'a> Bookings<'a> {
         let free = shelf.free_after_count(count.counted.get(), count.expected.map(Count::get));
         let delta = free.max(0) - shelf.available;
         self.add(sku, location, delta, Some(count.reason.as_ref().map_or("stocktake", Text::as_str)))?;
-        self.counters.sku_mut(sku).stock.at_mut(location).shortfall = (-free).max(0);
+        let stock = &mut self.counters.sku_mut(sku).stock;
+        stock.at_mut(location).shortfall = (-free).max(0);
+        stock.counted_at.insert(location.clone(), self.now);
         Ok(delta)
     }
 
