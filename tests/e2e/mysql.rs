@@ -1,5 +1,6 @@
 //! MySQL's own settings and failures: what stops a start, what counts as an outage, and what a silent client keeps.
 
+use order_store::Statement;
 use orderly_stack::{Servers, Shop};
 use sqlx::{Connection, Executor, MySqlConnection, MySqlPool};
 
@@ -184,4 +185,20 @@ async fn every_failure_is_logged_also_after_a_slow_statement() {
     shop.admin.put("/v1/admin/pauses", &json!({ "placement": true, "timeouts": false })).await.is(200);
     shop.try_place(&[("mug", 1)], json!({})).await.refused(503, "unavailable");
     assert!(shop.log(Service::Order).contains("the shop has paused new orders"));
+}
+
+#[tokio::test]
+async fn one_broken_connection_has_the_others_checked_before_they_are_used() {
+    let mysql = Proxy::start(urls().port(Kind::MySql)).await.unwrap();
+    let db = order_store::Db::new(&urls().via(Kind::MySql, mysql.port).mysql("mysql"), 4).unwrap();
+    let ask = async |conn: &mut order_store::Conn| order_store::query("DO 0").run(conn).await;
+    let mut first = db.conn().await.unwrap();
+    drop((db.conn().await.unwrap(), db.conn().await.unwrap()));
+    // The two go back to the pool in the background. If they have not by the outage, they are closed, and all is well too.
+    order_store::query("DO SLEEP(0.1)").run(&mut first).await.unwrap();
+
+    mysql.set_down(true);
+    ask(&mut first).await.unwrap_err();
+    mysql.set_down(false);
+    ask(&mut db.conn().await.unwrap()).await.unwrap();
 }

@@ -23,16 +23,18 @@ const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
 #[derive(Clone)]
 pub struct Db {
     pub(crate) pool: MySqlPool,
-    pub(crate) failover: Failover,
+    /// When the server was last found to be read-only. Connections from before then may lead to a former primary.
+    pub(crate) failover: LastSeen,
+    /// When a statement last met an outage. Connections that were resting then may be dead.
+    outage: LastSeen,
     /// One seat for each connection that may wait for a locked row on behalf of a batch.
     pub(crate) waiting_room: Arc<Semaphore>,
 }
 
-/// When the server was last found to be read-only. Connections from before then may lead to a former primary.
 #[derive(Clone, Default)]
-pub(crate) struct Failover(Arc<Mutex<Option<Instant>>>);
+pub(crate) struct LastSeen(Arc<Mutex<Option<Instant>>>);
 
-impl Failover {
+impl LastSeen {
     pub(crate) fn note(&self) {
         *self.0.lock().expect("no panic under this lock") = Some(Instant::now());
     }
@@ -49,7 +51,7 @@ impl Db {
     /// Connections are made when first needed, and again after any failure.
     pub fn new(url: &str, connections_max: u32) -> Result<Self, sqlx::Error> {
         crate::tx::retries().absolute(0);
-        Ok(Self::with_pool(connect::options(url)?, connections_max, Failover::default()))
+        Ok(Self::with_pool(connect::options(url)?, connections_max, LastSeen::default()))
     }
 
     /// The same database through one connection of its own.
@@ -57,7 +59,9 @@ impl Db {
         Self::with_pool(MySqlConnectOptions::clone(&self.pool.connect_options()), 1, self.failover.clone())
     }
 
-    fn with_pool(options: MySqlConnectOptions, connections_max: u32, failover: Failover) -> Self {
+    fn with_pool(options: MySqlConnectOptions, connections_max: u32, failover: LastSeen) -> Self {
+        let outage = LastSeen::default();
+        let pool_outage = outage.clone();
         let pool_failover = failover.clone();
         let pool = MySqlPoolOptions::new()
             .max_connections(connections_max)
@@ -69,15 +73,17 @@ impl Db {
             .test_before_acquire(false)
             .before_acquire(move |connection, about| {
                 let is_outdated = pool_failover.happened_within(about.age);
+                let may_be_dead =
+                    about.idle_for > Duration::from_secs(1) || pool_outage.happened_within(about.idle_for);
                 Box::pin(async move {
-                    if !is_outdated && about.idle_for > Duration::from_secs(1) {
+                    if may_be_dead && !is_outdated {
                         connection.ping().await?;
                     }
                     Ok(!is_outdated)
                 })
             })
             .connect_lazy_with(options);
-        Self { pool, failover, waiting_room: Arc::new(Semaphore::new(connections_max as usize * 3 / 4)) }
+        Self { pool, failover, outage, waiting_room: Arc::new(Semaphore::new(connections_max as usize * 3 / 4)) }
     }
 
     /// Connects once, outside the pool, which would hide why it cannot.
@@ -93,14 +99,16 @@ impl Db {
         // Whatever keeps us from connecting, no request or message is to blame.
         let inner = inner.map_err(|error| Error::unavailable(error).context("MySQL"))?;
         let failover = self.failover.clone();
-        Ok(Conn { inner, failover, timeout: STATEMENT_TIMEOUT, is_busy: false, has_session_state: false })
+        let outage = self.outage.clone();
+        Ok(Conn { inner, failover, outage, timeout: STATEMENT_TIMEOUT, is_busy: false, has_session_state: false })
     }
 }
 
 /// One connection. If it is dropped inside a statement or a transaction it is closed, which rolls back.
 pub struct Conn {
     inner: PoolConnection<MySql>,
-    failover: Failover,
+    failover: LastSeen,
+    outage: LastSeen,
     timeout: Duration,
     is_busy: bool,
     /// Whether the session holds state that must not reach the next borrower.
@@ -142,7 +150,11 @@ impl Conn {
         if answer.as_ref().is_err_and(is_read_only) {
             self.failover.note();
         }
-        answer.map_err(classify)
+        let answer = answer.map_err(classify);
+        if matches!(answer, Err(Error::Unavailable(_))) {
+            self.outage.note();
+        }
+        answer
     }
 }
 
