@@ -50,7 +50,7 @@ SET @step = IF(
         ADD COLUMN backorder_limit BIGINT NOT NULL DEFAULT 0,
         ADD COLUMN backordered BIGINT NOT NULL DEFAULT 0,
         ADD COLUMN elsewhere MEDIUMTEXT COMMENT ''JSON: the part of the counts at each location but main'',
-        ADD COLUMN counted_at TEXT COMMENT ''JSON: the time of the last stocktake at each location'',
+        ADD COLUMN last_counts TEXT COMMENT ''JSON: the last stocktake at each location'',
         ADD KEY by_lookalike (lookalike_key)');
 PREPARE step FROM @step;
 EXECUTE step;

@@ -167,3 +167,16 @@ async fn a_missing_unit_does_not_go_back_on_sale_when_another_location_sends_one
     assert_eq!(column(&shop.ledger("vase", "main").await, "delta"), json!([-1, 1]));
     shop.assert_balanced().await;
 }
+
+#[tokio::test]
+async fn a_short_pick_adds_nothing_to_a_shortfall_that_a_delivery_has_covered_since() {
+    let shop = two_warehouses().await;
+    shop.sku("vase", 1000, 1).await;
+    let order = shop.paid(&[("vase", 1)]).await;
+    assert_eq!(shop.take_stock("vase", "main", 0).await.is(200)["shortfall"], 1);
+    let report = shop.short_pick(&order, json!({ "lines": units("vase", 1) })).await.is(201);
+    shop.adjust("vase", "main", 5).await.is(200);
+    shop.decide_cancellation(&report, "approve", json!({})).await.is(200);
+    shop.assert_balanced().await;
+    assert_eq!(shop.stock("vase").await, [5, 0, 0]);
+}

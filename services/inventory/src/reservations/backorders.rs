@@ -14,7 +14,7 @@ use crate::stock::locations;
 
 /// Whatever may have made stock available ends with this, so that no later buyer can take it first.
 pub async fn fill_and_save(tx: &mut Tx, mut counters: Counters) -> Result<()> {
-    counters.write_off_shortfalls();
+    counters.write_off_shortfalls(tx.now());
     let skus = counters.skus_to_fill();
     if !skus.is_empty() {
         let locations: Vec<_> = locations::list(tx).await?.items.into_iter().map(|location| location.code).collect();

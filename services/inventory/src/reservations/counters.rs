@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use order_store::{Error, Locking, Result, Row, Tx, Value, update_rows};
-use order_types::{Actor, CouponCode, LineId, MemberId, Sku};
+use order_types::{Actor, CouponCode, LineId, MemberId, Sku, Timestamp};
 use orderly_api::promotions::CouponView;
 
 use super::holding::{HeldLine, Holding, Reservation};
@@ -71,9 +71,9 @@ impl Counters {
         self.ledger_entries.push(entry);
     }
 
-    pub fn write_off_shortfalls(&mut self) {
+    pub fn write_off_shortfalls(&mut self, now: Timestamp) {
         for (sku, row) in self.skus.iter_mut().filter(|(sku, _)| self.as_read.contains_key(sku)) {
-            for (location, units) in row.stock.write_off_shortfall().iter() {
+            for (location, units) in row.stock.write_off_shortfall(now).iter() {
                 self.ledger_entries.push(Entry {
                     sku: sku.clone(),
                     location: location.clone(),

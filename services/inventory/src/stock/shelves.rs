@@ -7,6 +7,8 @@ use order_store::{Json, Row};
 use order_types::{LocationCode, Timestamp, UnitsByLocation};
 use serde::{Deserialize, Serialize};
 
+use super::last_count::LastCount;
+
 /// The counts at one location. Its ledger adds up to `available + reserved + sold`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Shelf {
@@ -23,10 +25,7 @@ pub struct Stock {
     /// The main location always has one.
     pub shelves: BTreeMap<LocationCode, Shelf>,
     pub backordered: i64,
-    /// The time of each location's last stocktake.
-    pub counted_at: BTreeMap<LocationCode, Timestamp>,
-    /// What packers did not find, of all the reservations that have been posted since the row was read.
-    not_found: UnitsByLocation,
+    last_counts: BTreeMap<LocationCode, LastCount>,
 }
 
 /// The SKU's row has the sums, and the shelves other than the main one. So one row's lock covers all its locations.
@@ -36,7 +35,7 @@ pub struct StockColumns {
     total: Shelf,
     elsewhere: Option<Json<BTreeMap<LocationCode, Shelf>>>,
     backordered: i64,
-    counted_at: Option<Json<BTreeMap<LocationCode, Timestamp>>>,
+    last_counts: Option<Json<BTreeMap<LocationCode, LastCount>>>,
 }
 
 /// What one line of a reservation holds of its SKU's stock.
@@ -69,15 +68,14 @@ impl Shelf {
 }
 
 impl From<StockColumns> for Stock {
-    fn from(StockColumns { total, elsewhere, backordered, counted_at }: StockColumns) -> Self {
+    fn from(StockColumns { total, elsewhere, backordered, last_counts }: StockColumns) -> Self {
         let mut shelves = elsewhere.map(|json| json.0).unwrap_or_default();
         let mut main = total;
         for shelf in shelves.values() {
             main.add(shelf, -1);
         }
         shelves.insert(LocationCode::main(), main);
-        let counted_at = counted_at.map(|json| json.0).unwrap_or_default();
-        Self { shelves, backordered, counted_at, not_found: UnitsByLocation::default() }
+        Self { shelves, backordered, last_counts: last_counts.map(|json| json.0).unwrap_or_default() }
     }
 }
 
@@ -93,7 +91,7 @@ impl Stock {
             .set("shortfall", total.shortfall)
             .set("backordered", self.backordered)
             .set("elsewhere", (!elsewhere.is_empty()).then_some(Json(&elsewhere)))
-            .set("counted_at", (!self.counted_at.is_empty()).then_some(Json(&self.counted_at)))
+            .set("last_counts", (!self.last_counts.is_empty()).then_some(Json(&self.last_counts)))
     }
 
     pub fn total(&self) -> Shelf {
@@ -116,15 +114,24 @@ impl Stock {
         self.shelves.iter().map(|(location, shelf)| (location.clone(), shelf.available)).collect()
     }
 
+    pub fn note_count(&mut self, location: &LocationCode, shortfall: i64, now: Timestamp) {
+        self.at_mut(location).shortfall = shortfall;
+        self.last_counts.insert(location.clone(), LastCount::new(Some(now), shortfall));
+    }
+
+    fn last_count(&mut self, location: &LocationCode) -> &mut LastCount {
+        let shortfall = self.at(location).shortfall;
+        self.last_counts.entry(location.clone()).or_insert(LastCount::new(None, shortfall))
+    }
+
     /// Books the difference between what a line held and what it holds now.
     pub fn post(&mut self, was: &HeldStock, now: &HeldStock) {
         self.hold(was, -1);
         self.hold(now, 1);
         for missing in now.not_found.iter().skip(was.not_found.len()) {
-            let is_counted_since = self.counted_at.get(&missing.location).is_some_and(|at| *at > missing.reported_at);
-            if !is_counted_since {
-                self.not_found.add(&missing.location, missing.quantity);
-            }
+            let shortfall = self.at(&missing.location).shortfall;
+            let more = self.last_count(&missing.location).newly_missing(missing, shortfall);
+            self.at_mut(&missing.location).shortfall += more;
         }
     }
 
@@ -143,18 +150,16 @@ impl Stock {
 
     /// Units that were found missing must not go back on sale when the orders that held them let go. So whatever is
     /// available first covers the shortfall. Returns the units that did.
-    pub fn write_off_shortfall(&mut self) -> UnitsByLocation {
-        for (location, units) in std::mem::take(&mut self.not_found).iter() {
-            // An earlier stocktake may have found the same units missing, and they must not be written off twice.
-            let shelf = self.at_mut(location);
-            shelf.shortfall = shelf.shortfall.max(units);
-        }
+    pub fn write_off_shortfall(&mut self, now: Timestamp) -> UnitsByLocation {
         let mut written_off = UnitsByLocation::default();
-        for (location, shelf) in &mut self.shelves {
-            let units = shelf.shortfall.min(shelf.available).max(0);
+        for (location, shelf) in &self.shelves {
+            written_off.add(location, shelf.shortfall.min(shelf.available).max(0));
+        }
+        for (location, units) in written_off.iter() {
+            self.last_count(location).note_cover(now);
+            let shelf = self.at_mut(location);
             shelf.available -= units;
             shelf.shortfall -= units;
-            written_off.add(location, units);
         }
         written_off
     }
@@ -162,45 +167,61 @@ impl Stock {
 
 #[cfg(test)]
 mod tests {
+    use self::Step::{Approve, Count, Deliver};
     use super::*;
+
+    #[derive(Clone, Copy, Debug)]
+    enum Step {
+        /// Finds this shortfall.
+        Count(i64),
+        Deliver(i64),
+        /// A short pick of one unit, which was reported at this time.
+        Approve(i64),
+    }
 
     fn time(millis: i64) -> Timestamp {
         Timestamp::from_millis(millis).unwrap()
     }
 
-    fn post_short_pick(stock: &mut Stock, reported_at: Timestamp) {
-        let one = UnitsByLocation::at_main(1);
-        let paid = HeldStock { sold: one.clone(), unshipped: one, ..HeldStock::default() };
-        let not_found = vec![MissingUnits { location: LocationCode::main(), quantity: 1, reported_at }];
-        stock.post(&paid, &HeldStock { not_found, ..HeldStock::default() });
-    }
-
-    #[test]
-    fn a_short_pick_is_not_written_off_if_its_shelf_has_been_counted_since() {
-        for (counted_at, written_off) in [(4, 1), (6, 0)] {
-            let total = Shelf { available: 2, reserved: 0, sold: 1, unshipped: 1, shortfall: 0 };
-            let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0, counted_at: None });
-            stock.counted_at.insert(LocationCode::main(), time(counted_at));
-            post_short_pick(&mut stock, time(5));
-            assert_eq!(stock.write_off_shortfall().total(), written_off);
-            assert_eq!(stock.total().available, 3 - written_off);
+    /// What the books say is on a shelf whose 3 units are all in paid orders. The steps happen at 10, 20 and so on.
+    fn on_shelf_after(steps: &[Step]) -> i64 {
+        let main = LocationCode::main();
+        let total = Shelf { available: 0, reserved: 0, sold: 3, unshipped: 3, shortfall: 0 };
+        let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0, last_counts: None });
+        for (&step, now) in steps.iter().zip((10..).step_by(10).map(time)) {
+            match step {
+                Count(shortfall) => stock.note_count(&main, shortfall, now),
+                Deliver(units) => stock.at_mut(&main).available += units,
+                Approve(reported_at) => {
+                    let one = UnitsByLocation::at_main(1);
+                    let paid = HeldStock { sold: one.clone(), unshipped: one, ..HeldStock::default() };
+                    let missing = MissingUnits { location: main.clone(), quantity: 1, reported_at: time(reported_at) };
+                    stock.post(&paid, &HeldStock { not_found: vec![missing], ..HeldStock::default() });
+                }
+            }
+            stock.write_off_shortfall(now);
         }
-    }
-
-    /// The units written off when two paid orders each report their one unit missing, and the counts afterwards.
-    fn after_two_short_picks(shortfall: i64) -> (i64, Shelf) {
-        let total = Shelf { available: 0, reserved: 0, sold: 3, unshipped: 3, shortfall };
-        let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0, counted_at: None });
-        post_short_pick(&mut stock, time(5));
-        post_short_pick(&mut stock, time(5));
-        (stock.write_off_shortfall().total(), stock.total())
+        let shelf = stock.total();
+        shelf.available + shelf.unshipped - shelf.shortfall
     }
 
     #[test]
-    fn each_short_pick_of_a_batch_is_written_off_once_whatever_a_stocktake_found() {
-        for (shortfall, left) in [(0, 0), (1, 0), (2, 0), (3, 1)] {
-            let shelf = Shelf { available: 0, reserved: 0, sold: 1, unshipped: 1, shortfall: left };
-            assert_eq!(after_two_short_picks(shortfall), (2, shelf), "a shortfall of {shortfall}");
+    fn a_missing_unit_is_written_off_once_whoever_finds_out_first() {
+        for (steps, expected) in [
+            (vec![Approve(5)], 2),
+            (vec![Approve(5), Approve(5)], 1),
+            (vec![Count(0), Approve(5)], 3),
+            (vec![Count(0), Approve(15)], 2),
+            (vec![Count(1), Approve(5)], 2),
+            (vec![Count(1), Approve(15)], 2),
+            (vec![Count(1), Approve(15), Approve(15)], 1),
+            (vec![Count(2), Approve(15), Approve(25)], 1),
+            (vec![Count(1), Deliver(5), Approve(15)], 7),
+            (vec![Count(1), Deliver(5), Approve(25)], 6),
+            (vec![Count(1), Approve(5), Approve(15)], 1),
+            (vec![Count(1), Approve(15), Approve(5)], 1),
+        ] {
+            assert_eq!(on_shelf_after(&steps), expected, "{steps:?}");
         }
     }
 }

@@ -72,9 +72,7 @@ impl<'a> Bookings<'a> {
         let free = shelf.free_after_count(count.counted.get(), count.expected.map(Count::get));
         let delta = free.max(0) - shelf.available;
         self.add(sku, location, delta, Some(count.reason.as_ref().map_or("stocktake", Text::as_str)))?;
-        let stock = &mut self.counters.sku_mut(sku).stock;
-        stock.at_mut(location).shortfall = (-free).max(0);
-        stock.counted_at.insert(location.clone(), self.now);
+        self.counters.sku_mut(sku).stock.note_count(location, (-free).max(0), self.now);
         Ok(delta)
     }
 
