@@ -15,6 +15,9 @@ pub struct Allocation {
     /// The versions of the order that did nothing but take grants.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grant_versions: Vec<i64>,
+    /// The units of rejected short picks, which may yet turn up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubted: Vec<(LineId, MissingUnits)>,
     /// One for each of the order's lines.
     pub lines: Vec<LineStock>,
 }
@@ -85,6 +88,15 @@ pub(crate) struct HeldUnits {
     pub units: Unsent,
 }
 
+impl HeldUnits {
+    /// `None` for a buyer's request.
+    pub fn missing(&self) -> Option<MissingUnits> {
+        let location = self.missing_at.clone()?;
+        let quantity = self.units.on_shelf.at(&location);
+        (quantity > 0).then_some(MissingUnits { location, quantity, reported_at: self.since })
+    }
+}
+
 impl LineStock {
     /// As it is when the order is placed.
     pub fn quoted(line: &QuotedLine) -> Self {
@@ -97,12 +109,6 @@ impl LineStock {
 
     pub fn not_found_at(&self, location: &LocationCode) -> i64 {
         self.not_found.iter().filter(|missing| missing.location == *location).map(|missing| missing.quantity).sum()
-    }
-
-    pub(crate) fn write_off(&mut self, location: &LocationCode, quantity: i64, reported_at: Timestamp) {
-        if quantity > 0 {
-            self.not_found.push(MissingUnits { location: location.clone(), quantity, reported_at });
-        }
     }
 
     /// Moves as many of the units as are still where the move expects them.
@@ -150,6 +156,22 @@ impl Allocation {
     pub(crate) fn line_mut(&mut self, id: LineId) -> &mut LineStock {
         &mut self.lines[id.index()]
     }
+
+    /// Ends the doubt about up to `quantity` units, and returns those.
+    pub(crate) fn take_doubted(&mut self, id: LineId, location: &LocationCode, quantity: i64) -> Vec<MissingUnits> {
+        let mut taken = Vec::new();
+        let mut wanted = quantity;
+        for (line_id, doubted) in &mut self.doubted {
+            let units = doubted.quantity.min(wanted);
+            if *line_id == id && doubted.location == *location && units > 0 {
+                taken.push(MissingUnits { quantity: units, ..doubted.clone() });
+                doubted.quantity -= units;
+                wanted -= units;
+            }
+        }
+        self.doubted.retain(|(_, doubted)| doubted.quantity > 0);
+        taken
+    }
 }
 
 impl Order {
@@ -187,22 +209,10 @@ impl Order {
         let Some(from) = &allowed.from else { return self.allocation.line_mut(line_id).apply(allowed) };
         let movable = self.stock_without(|held| held.missing_at.is_some())[line_id.index()].on_shelf.at(from);
         let quantity = allowed.quantity.min(movable);
-        let decided = self.cancellations.iter().filter(|it| !it.is_open() && it.location.as_ref() == Some(from));
-        let mut reported = 0;
-        let mut last_reported_at = None;
-        for short_pick in decided {
-            for units in short_pick.lines.iter().filter(|units| units.line_id == line_id) {
-                reported += units.quantity.get();
-                last_reported_at = last_reported_at.max(Some(short_pick.created_at));
-            }
-        }
-
+        let missing = self.allocation.take_doubted(line_id, from, quantity);
         let stock = self.allocation.line_mut(line_id);
         stock.apply(&Move { quantity, ..allowed.clone() });
-        if let Some(reported_at) = last_reported_at {
-            let not_written_off = reported - stock.not_found_at(from);
-            stock.write_off(from, not_written_off.min(quantity), reported_at);
-        }
+        stock.not_found.extend(missing);
     }
 
     /// Puts sent units back on sale at a location, or else where they left from.

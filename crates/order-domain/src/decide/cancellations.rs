@@ -88,7 +88,12 @@ pub fn report_short_pick(
     if candidates.len() != 1 {
         return Err(Refusal::invalid("the units lie at several, so say where they are missing").in_field("location"));
     }
-    let reported = Cancellation { location: candidates.pop(), ..new(order, id, lines, reason, now) };
+    let location = candidates.remove(0);
+    // Units that are reported again are the same units.
+    for units in &lines {
+        decision.order.allocation.take_doubted(units.line_id, &location, units.quantity.get());
+    }
+    let reported = Cancellation { location: Some(location), ..new(&decision.order, id, lines, reason, now) };
     hold(decision, reported, "short_pick", now)
 }
 
@@ -144,6 +149,9 @@ pub fn reject(
     message: Option<Text>,
     now: Timestamp,
 ) -> Result<(), Refusal> {
+    for held in decision.order.held_units().iter().filter(|held| held.by == *id) {
+        decision.order.allocation.doubted.extend(held.missing().map(|missing| (held.line_id, missing)));
+    }
     advance(decision, id, CancellationEvent::Reject, message)?;
     decision.edit("reject_cancellation", EventType::OrderFulfilmentChanged, now);
     Ok(())
@@ -183,9 +191,7 @@ pub fn approve(
 }
 
 fn write_off(order: &mut Order, held: &HeldUnits) {
-    if let Some(location) = &held.missing_at {
-        order.allocation.line_mut(held.line_id).write_off(location, held.units.on_shelf.at(location), held.since);
-    }
+    order.allocation.line_mut(held.line_id).not_found.extend(held.missing());
 }
 
 /// An order that closes grants every open cancellation, as all its money goes back.

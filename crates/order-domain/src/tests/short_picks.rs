@@ -81,3 +81,17 @@ fn a_late_grant_does_not_move_a_unit_that_is_reported_missing() {
     let order = after(&mugs_at(2, 0, 0), [miss_mugs(1, 1, None), late]);
     assert_eq!((held_stock(&order).on_shelf, order.pickable()), (shelves(1, 1), vec![shelves(0, 1)]));
 }
+
+#[test]
+fn a_unit_that_is_reported_again_is_written_off_once() {
+    let report = |number| miss_mugs(number, 1, None);
+    for (history, expected) in [
+        (vec![report(1), reject_cancellation(1), report(2), approve_cancellation(2)], 1),
+        (vec![report(1), reject_cancellation(1), report(2), reject_cancellation(2)], 1),
+        (vec![report(1), report(2), reject_cancellation(1), reject_cancellation(2)], 2),
+    ] {
+        let move_the_rest = Action::TakeGrants(vec![grant(1, Some("main"), "north", 3)]);
+        let order = after(&after(&mugs_at(3, 0, 0), history.clone()), [move_the_rest]);
+        assert_eq!(held_stock(&order).not_found_at(&location("main")), expected, "{history:?}");
+    }
+}
