@@ -6,7 +6,7 @@ use order_types::{Code, Refusal, Shipment, ShipmentId, Timestamp};
 
 use super::picking;
 use crate::events::EventType;
-use crate::{Decision, Grant, Order, Parcel, Ship};
+use crate::{Decision, Grant, LineUnits, Order, Parcel, Ship};
 
 /// An order is always read whole, so it must not grow without end. The parcel that ends it is never refused.
 const PARCELS_MAX: usize = 500;
@@ -176,11 +176,18 @@ pub fn is_repeat_from_file(order: &Order, ship: &Ship) -> Result<bool, Refusal> 
 }
 
 /// Whether a file that was written at a version still holds. Other parcels do not make it stale, and nor does new
-/// stock if it says which units were packed.
+/// stock if it is clear which units were packed.
 pub fn is_current_since(order: &Order, ship: &Ship, version: i64) -> bool {
     let mut harmless = order.parcels.iter().filter(|parcel| parcel.order_version > version).count();
-    if ship.lines.is_some() {
+    if names_its_units(order, ship) {
         harmless += order.allocation.grant_versions.iter().filter(|&&granted| granted > version).count();
     }
     harmless as i64 == order.version - version
+}
+
+fn names_its_units(order: &Order, ship: &Ship) -> bool {
+    let Some(lines) = ship.lines.as_ref().and_then(|wanted| order.find_lines(wanted).ok()) else { return false };
+    let lies_in_one_place =
+        |units: &LineUnits| order.allocation.lines[units.line_id.index()].on_shelf.locations().count() <= 1;
+    ship.location.is_some() || lines.iter().all(lies_in_one_place)
 }

@@ -69,3 +69,17 @@ fn new_stock_makes_a_file_stale_only_if_it_does_not_name_its_units() {
         assert_eq!(outcome_as(&filled, command, &staff()), expected);
     }
 }
+
+#[test]
+fn new_stock_makes_a_file_stale_if_its_units_could_now_come_from_another_shelf() {
+    let order = mugs_at(1, 1, 2);
+    let expected_version = Some(order.version.try_into().unwrap());
+    let filled = after(&order, [Action::TakeGrants(vec![grant(1, None, "main", 2)])]);
+    for (at, quantity, expected) in
+        [(None, 2, Refused(Code::VersionConflict)), (Some("north"), 1, Changed(PendingShipment))]
+    {
+        let ship = Ship { location: at.map(location), ..parcel_of("SF1", vec![units("mug", quantity)]) };
+        let command = Command { action: Action::ShipFromFile(ship), expected_version };
+        assert_eq!(outcome_as(&filled, command, &staff()), expected);
+    }
+}
