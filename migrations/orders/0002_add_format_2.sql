@@ -117,7 +117,7 @@ CREATE TABLE IF NOT EXISTS parcels (
     carrier         VARCHAR(500) COMMENT 'NULL once erased, as are the next three',
     tracking_number VARCHAR(500),
     tracking_key    VARCHAR(255),
-    first_label     TEXT         COMMENT 'JSON: the carrier and number before any correction',
+    former_labels   TEXT         COMMENT 'JSON: the carriers and numbers that corrections replaced',
     shipped_at      DATETIME(3)  NOT NULL,
     order_version   BIGINT       NOT NULL COMMENT 'the one that it made',
     sources         MEDIUMTEXT   COMMENT 'JSON: the locations of each line; NULL for main',

@@ -14,8 +14,8 @@ pub struct Parcel {
     pub sources: Vec<UnitsByLocation>,
     /// Its carrier and number. Absent for goods that were collected, and once the member has been erased.
     pub shipment: Option<Shipment>,
-    /// The carrier and number that it was sent with, once they have been corrected.
-    pub first_label: Option<Shipment>,
+    /// The carriers and numbers that corrections have replaced.
+    pub former_labels: Vec<Shipment>,
     pub shipped_at: Timestamp,
     /// Set if it turned out not to have left.
     pub voided_at: Option<Timestamp>,

@@ -9,7 +9,7 @@ use order_types::{Actor, Code, MemberId, OrderSn};
 use crate::returns;
 
 const SCRUBS: [&str; 6] = [
-    "UPDATE parcels SET carrier = NULL, tracking_number = NULL, tracking_key = NULL, first_label = NULL \
+    "UPDATE parcels SET carrier = NULL, tracking_number = NULL, tracking_key = NULL, former_labels = NULL \
      WHERE order_sn IN ",
     "UPDATE cancellations SET reason = NULL, message = NULL WHERE order_sn IN ",
     "UPDATE returns SET reason = NULL, message = NULL, return_address = NULL, carrier = NULL, \

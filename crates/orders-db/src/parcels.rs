@@ -14,7 +14,7 @@ struct ParcelRow {
     units: Json<Vec<LineUnits>>,
     carrier: Option<Label>,
     tracking_number: Option<Label>,
-    first_label: Option<Json<Shipment>>,
+    former_labels: Option<Json<Vec<Shipment>>>,
     shipped_at: Timestamp,
     order_version: i64,
     sources: Option<Json<Vec<UnitsByLocation>>>,
@@ -44,7 +44,7 @@ pub fn columns(order: &Order, parcel: &Parcel) -> Row {
         .set("units", Json(&parcel.lines))
         .with(shipment_columns(shipment))
         .set("tracking_key", shipment.map(|shipment| code_key(shipment.tracking_number.as_str())))
-        .set("first_label", parcel.first_label.as_ref().map(Json))
+        .set("former_labels", (!parcel.former_labels.is_empty()).then_some(Json(&parcel.former_labels)))
         .set("shipped_at", parcel.shipped_at)
         .set("order_version", parcel.order_version)
         .set("sources", (parcel.sources != all_from_main(&parcel.lines)).then_some(Json(&parcel.sources)))
@@ -53,7 +53,7 @@ pub fn columns(order: &Order, parcel: &Parcel) -> Row {
 
 /// Stores new parcels, and corrects or voids stored ones.
 pub async fn save(conn: &mut Conn, rows: Vec<Row>) -> Result<()> {
-    let correct = " AS new ON DUPLICATE KEY UPDATE voided_at = new.voided_at, first_label = new.first_label, \
+    let correct = " AS new ON DUPLICATE KEY UPDATE voided_at = new.voided_at, former_labels = new.former_labels, \
                    carrier = new.carrier, tracking_number = new.tracking_number, tracking_key = new.tracking_key";
     insert_rows_with(conn, "INSERT INTO parcels", rows, correct).await
 }
@@ -69,7 +69,7 @@ pub async fn load_into(conn: &mut Conn, sns: &[OrderSn], orders: &mut Orders) ->
             sources: row.sources.map_or_else(|| all_from_main(&row.units), |json| json.0),
             lines: row.units.0,
             shipment: shipment_of(row.carrier, row.tracking_number),
-            first_label: row.first_label.map(|json| json.0),
+            former_labels: row.former_labels.map(|json| json.0).unwrap_or_default(),
             shipped_at: row.shipped_at,
             voided_at: row.voided_at,
         };

@@ -10,6 +10,7 @@ use crate::{Decision, Grant, LineUnits, Order, Parcel, Ship};
 
 /// An order is always read whole, so it must not grow without end. The parcel that ends it is never refused.
 const PARCELS_MAX: usize = 500;
+const FORMER_LABELS_MAX: usize = 10;
 
 pub fn check_can_send(order: &Order) -> Result<(), Refusal> {
     if !order.status.on(OrderEvent::Ship)?.changed {
@@ -42,7 +43,7 @@ pub fn send(decision: &mut Decision, ship: Ship, now: Timestamp) -> Result<(), R
         lines,
         sources,
         shipment: ship.shipment,
-        first_label: None,
+        former_labels: Vec::new(),
         shipped_at: now,
         voided_at: None,
     });
@@ -91,8 +92,11 @@ pub fn correct(
     if parcel.voided_at.is_some() {
         return Err(Code::IllegalTransition.because("the parcel has been voided"));
     }
-    let replaced = parcel.shipment.replace(shipment);
-    parcel.first_label = parcel.first_label.take().or(replaced);
+    parcel.former_labels.extend(parcel.shipment.replace(shipment));
+    if parcel.former_labels.len() > FORMER_LABELS_MAX {
+        // The first is the likeliest to be in a file.
+        parcel.former_labels.remove(1);
+    }
     decision.edit("change_shipment", EventType::OrderShipmentChanged, now);
     decision.name_parcel(&id);
     Ok(())
@@ -158,8 +162,8 @@ pub fn is_repeat_from_file(order: &Order, ship: &Ship) -> Result<bool, Refusal> 
     let Some(label) = &ship.shipment else { return Ok(false) };
     let (standing, voided): (Vec<_>, Vec<_>) =
         order.parcels.iter().filter(|parcel| parcel.has_label(label)).partition(|parcel| parcel.voided_at.is_none());
-    let was_first_label = |parcel: &Parcel| parcel.first_label.as_ref().is_some_and(|it| it.is_same_parcel(label));
-    if standing.is_empty() && order.parcels.iter().any(was_first_label) {
+    let had_label = |parcel: &Parcel| parcel.former_labels.iter().any(|it| it.is_same_parcel(label));
+    if standing.is_empty() && order.parcels.iter().any(had_label) {
         return Err(Code::IllegalTransition.because("the parcel that had this tracking number has been given another"));
     }
     if standing.is_empty() && !voided.is_empty() {

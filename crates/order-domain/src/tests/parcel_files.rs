@@ -51,9 +51,8 @@ fn anything_but_a_parcel_makes_a_file_stale() {
 
 #[test]
 fn a_file_that_is_sent_again_after_a_correction_sends_nothing_more() {
-    let row = || Action::ShipFromFile(parcel_of("SF1", vec![units("mug", 1)]));
-    let order = after(&mugs(PendingShipment), [row(), correct("SF2"), correct("SF3")]);
-    assert_eq!(outcome(&order, row()), ILLEGAL);
+    let order = after(&mugs(PendingShipment), [row("SF1", 1), correct("SF2"), correct("SF3")]);
+    assert_eq!(["SF1", "SF2", "SF3"].map(|label| outcome(&order, row(label, 1))), [ILLEGAL, ILLEGAL, Repeat]);
 }
 
 #[test]
