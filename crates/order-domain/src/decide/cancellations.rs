@@ -183,7 +183,7 @@ pub fn approve(
         write_off(order, held);
     }
     let Cancellation { lines, location, .. } = find(order, id)?.clone();
-    let amount = refund_value::due_for_unsent(order, &lines)?.min(order.ledger.refundable());
+    let amount = refund_value::due_for_unsent(order, &lines)?.min(refund_value::money_left(order)?);
     let refund =
         NewRefund { restock: location.is_none(), ..NewRefund::of_lines(order, lines, amount, RefundReason::Requested) };
     find_mut(order, id)?.refund_id = Some(refund.id.clone());

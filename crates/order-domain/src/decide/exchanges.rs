@@ -122,10 +122,10 @@ pub fn undo(decision: &mut Decision, undoing: Undoing, principal: &Principal, no
     if lines.is_empty() {
         return Ok(());
     }
+    returns::find_mut(order, id)?.exchanges = exchanges;
     let amount = receiving::amount_to_refund(order, &lines, undoing.keeps_shipping)?;
     let refund = NewRefund { note: undoing.note, ..NewRefund::of_lines(order, lines, amount, RefundReason::Return) };
     let changed = returns::find_mut(order, id)?;
-    changed.exchanges = exchanges;
     changed.version += 1;
     changed.refund_id = Some(refund.id.clone());
     changed.refund_amount = changed.refund_amount.plus(amount)?;

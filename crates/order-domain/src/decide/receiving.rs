@@ -13,7 +13,7 @@ use crate::{Decision, LineUnits, Order, Received, ReceivedUnits, Reception, Retu
 /// Units that are back get what is left of their share, and are never refused for money. The last of the goods also
 /// bring the shipping fee.
 pub fn amount_due(order: &Order, lines: &[LineUnits]) -> Result<Money, Refusal> {
-    Ok(refund_value::worth_with_fee(order, lines)?.min(order.ledger.refundable()))
+    Ok(refund_value::worth_with_fee(order, lines)?.min(refund_value::money_left(order)?))
 }
 
 /// The same, unless staff keep the fee.

@@ -18,6 +18,16 @@ pub fn worth(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
     Ok(total)
 }
 
+/// The money that is left for units, which is not that which pays for standing replacements.
+pub fn money_left(order: &Order) -> Result<Money, Refusal> {
+    let mut left = order.ledger.refundable();
+    for (line, counts) in order.counted_lines() {
+        let kept_back = portion(line.payable.minor_units(), counts.exchanged, line.quantity);
+        left = left.minus(kept_back.try_into()?).unwrap_or_default();
+    }
+    Ok(left)
+}
+
 /// Refuses more units than a line has `available` to refund or return.
 pub fn check_quantity(units: &LineUnits, counts: LineCounts, available: i64) -> Result<(), Refusal> {
     let quantity = units.quantity.get();

@@ -129,3 +129,22 @@ fn the_terms_on_which_a_replacement_is_taken_back_reach_the_first_order() {
     let first = after(&exchanged(3), [follow_up.action]);
     assert_eq!((last_refunded(&first), &last_refund(&first).note), (2000, &note));
 }
+
+#[test]
+fn a_return_or_cancellation_leaves_the_money_that_pays_for_a_replacement() {
+    let id = ReturnId::generate();
+    let returned = vec![
+        ship("SF2"),
+        request_return_as(id.clone(), 1),
+        Action::ApproveReturn { id: id.clone(), message: None, return_address: None },
+        Action::ReceiveReturn { id, reception: restocked() },
+    ];
+    let paid = brought_to(&placed(vec![line("mug", 2, 1000)], 0), PendingShipment);
+    let history = [send_mugs("SF1", 1), request_exchange(1), approve_return(), receive_exchange(), refund_amount(700)];
+    for steps in [returned, vec![cancel_mugs(1, 1), approve_cancellation(1)]] {
+        let order = after(&after(&paid, history.clone()), steps);
+        assert_eq!((last_refunded(&order), order.status), (300, Shipped));
+        let undone = after(&order, [undo_exchange(1)]);
+        assert_eq!((last_refunded(&undone), undone.status), (1000, Closed));
+    }
+}

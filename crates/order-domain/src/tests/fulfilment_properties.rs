@@ -207,16 +207,23 @@ impl Books {
         let paid = order.amounts.payable.minor_units();
         let given: i64 = order.ledger.refunds.iter().map(|refund| refund.amount.minor_units()).sum();
         let mut due = self.refunded_by_amount;
+        let mut kept_back = 0;
         let mut fee = order.amounts.shipping.minor_units();
         for (line, book) in order.lines.iter().zip(&self.lines) {
             due += line.payable.minor_units() * book.at(Place::Refunded) / line.quantity;
+            kept_back += line.payable.minor_units() * book.at(Place::Exchanged) / line.quantity;
+            // A unit's worth can be a minor unit less than what was kept back for it.
+            kept_back += book.at(Place::Refunded);
             if line.requires_shipping && book.at(Place::Refunded) < line.quantity {
                 fee = 0;
             }
         }
         // Amounts that went back before the fee did count against it.
         let fees = if self.refunded_by_amount == 0 { vec![0, fee] } else { (0..=fee).collect() };
-        assert!(fees.iter().any(|fee| (due + fee).min(paid) == given), "{given} of {paid}, for {due} and {fee}");
+        let is_all_that_is_due = fees.iter().any(|fee| (due + fee).min(paid) == given);
+        // After a refund by amount, units may get less, so that replacements stay paid for.
+        let is_rest_kept_back = self.refunded_by_amount > 0 && given < due && paid - given <= kept_back;
+        assert!(is_all_that_is_due || is_rest_kept_back, "{given} of {paid}, for {due} and {fee}");
         assert_eq!(given + order.ledger.refundable().minor_units(), paid);
         assert!(order.status != Closed || given == paid);
     }
