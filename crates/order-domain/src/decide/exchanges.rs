@@ -126,6 +126,9 @@ pub fn undo(decision: &mut Decision, undoing: Undoing, principal: &Principal, no
     let amount = receiving::amount_to_refund(order, &lines, undoing.keeps_shipping)?;
     let refund = NewRefund { note: undoing.note, ..NewRefund::of_lines(order, lines, amount, RefundReason::Return) };
     let changed = returns::find_mut(order, id)?;
+    if let Some(received) = &mut changed.received {
+        received.keeps_shipping |= undoing.keeps_shipping;
+    }
     changed.version += 1;
     changed.refund_id = Some(refund.id.clone());
     changed.refund_amount = changed.refund_amount.plus(amount)?;

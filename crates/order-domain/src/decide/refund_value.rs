@@ -70,11 +70,22 @@ pub fn worth_with_fee(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refu
     worth(order, wanted)?.plus(fee)
 }
 
+/// Whether some of what left in parcels has not come back, or staff kept the fee when it did.
+fn has_earned_the_fee(order: &Order) -> bool {
+    let sent: i64 = order.standing_parcels().flat_map(|it| &it.lines).map(|units| units.quantity.get()).sum();
+    let mut returned = 0;
+    for received in order.returns.iter().filter_map(|it| it.received.as_ref()) {
+        let goods = received.lines.iter().filter(|units| order.lines[units.line_id.index()].requires_shipping);
+        if !received.keeps_shipping {
+            returned += goods.map(|units| units.quantity).sum::<i64>();
+        }
+    }
+    returned < sent
+}
+
 /// For units that never left. The fee goes back with the last of them, unless a parcel has earned it.
 pub fn due_for_unsent(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
-    let received: Vec<_> = order.returns.iter().filter_map(|it| it.received.as_ref()).collect();
-    let is_fee_returnable = !received.is_empty() && !received.iter().any(|it| it.keeps_shipping);
-    if order.has_parcels() && !is_fee_returnable {
+    if has_earned_the_fee(order) {
         return worth(order, wanted);
     }
     if !order.has_parcels() && are_the_last(order, wanted, |_| true) {

@@ -24,3 +24,17 @@ fn once_all_that_left_is_returned_the_fee_goes_back_with_the_rest() {
         assert_eq!((last_refunded(&order), order.status), (1334 + 800, Closed));
     }
 }
+
+#[test]
+fn the_fee_stays_if_a_sent_unit_never_came_back_or_staff_kept_it() {
+    let scope = RefundScope::Lines { units: requests(vec![units("mug", 1)]), restock: false, are_sent: true };
+    let lost = Action::Refund { id: RefundId::generate(), scope, note: None };
+    let undone = Action::UndoExchange(crate::Undoing { keeps_shipping: true, ..undoing(return_id(), 2) });
+    for history in [
+        [request_return(1), approve_return(), receive_return(true), lost],
+        [request_exchange(2), approve_return(), receive_exchange(), undone],
+    ] {
+        let order = after(&after(&mugs(PendingShipment), [send_mugs("SF1", 2)]), history);
+        assert_eq!(after(&order, [refund_mugs(1)]).ledger.refundable(), money(800));
+    }
+}
