@@ -45,7 +45,8 @@ async fn each_warehouse_fills_in_its_own_pick_file_and_sends_it_back() {
     assert_invalid(shop.admin.get("/v1/admin/exports/pick-list?location=nowhere").await, "location");
 
     let from_main = fill_in(&pick_file(&shop, "main").await, &["A", "", "B", "B"]);
-    let from_north = fill_in(&pick_file(&shop, "north").await, &["C"]);
+    // Data tools save whole numbers with a decimal point.
+    let from_north = fill_in(&pick_file(&shop, "north").await.replace(",1,0,mug,", ",1.0,0.0,mug,"), &["C"]);
     shop.ann.put(&mine(&moved, "/address"), &with(address(), json!({ "city": "杭州" }))).await.is(200);
     let result = shop.upload("shipments", None, from_main.clone()).await.is(200);
     assert_eq!(totals(&result), json!([1, 1, 1]));

@@ -40,6 +40,7 @@ async fn a_stock_file_as_people_save_it_gives_the_clean_files_result() {
     for file in [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into_bytes(),
         CLEAN.replace(',', ";").into(),
+        CLEAN.replace("-200", "200-").into(),
         CLEAN.replace("-200", "(200)").replace("1200", "+１２００").into(),
         " Counted ,Delta,Warehouse, SKU ,备注\n,\"1,200\",NORTH, mug ,x\n,-200,north,mug,\n7,,main,tea,\n,,,,\n".into(),
         utf16,

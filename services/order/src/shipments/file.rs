@@ -83,7 +83,7 @@ fn read_row(row: &Row<8>, notation: Option<&Notation>) -> Result<FileParcel, Ref
     let shipment = Shipment { carrier, tracking_number };
     Ok(FileParcel {
         rows: vec![row.number],
-        expected_version: row.read_optional(COLUMNS, EXPECTED_VERSION, |cell| plain(cell).parse())?,
+        expected_version: row.read_optional(COLUMNS, EXPECTED_VERSION, read_small_number)?,
         sn: row.read(COLUMNS, SN, |cell| plain(cell).parse())?,
         label_key: shipment.key(),
         shipment,
@@ -92,12 +92,18 @@ fn read_row(row: &Row<8>, notation: Option<&Notation>) -> Result<FileParcel, Ref
     })
 }
 
+/// A version or a line's id, which a data tool may have saved as `1.0`.
+fn read_small_number(cell: &str) -> Result<Count, Refusal> {
+    let number = plain(cell);
+    Count::try_from(Notation::alone(&number, 0).read(&number, 0)?.minor_units())
+}
+
 /// `None` for a row that names no line and no quantity.
 fn read_line(row: &Row<8>, notation: &Notation) -> Result<Option<LineRequest>, Refusal> {
     if row.cells[LINE_ID..=QUANTITY].iter().all(String::is_empty) {
         return Ok(None);
     }
-    let line_id = row.read_optional(COLUMNS, LINE_ID, |cell| Ok(LineId(plain(cell).parse::<Count>()?.get())))?;
+    let line_id = row.read_optional(COLUMNS, LINE_ID, |cell| Ok(LineId(read_small_number(cell)?.get())))?;
     // A spreadsheet may have mangled the SKU, so it is read only where it is needed.
     let sku = match line_id {
         Some(_) => None,

@@ -57,11 +57,11 @@ fn read_row(row: &Row<6>, notation: &Notation) -> Result<StockRow, Refusal> {
     }
 }
 
-/// Spreadsheets also write a negative number with a true minus sign, in brackets, or after an apostrophe.
+/// Spreadsheets also write a negative number with a true minus sign, a trailing one, in brackets, or after an apostrophe.
 fn split_sign(cell: &str) -> (i64, &str) {
     let cell = cell.strip_prefix('\'').unwrap_or(cell);
     let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    match in_brackets.or(cell.strip_prefix(['-', '−'])) {
+    match in_brackets.or(cell.strip_prefix(['-', '−'])).or(cell.strip_suffix('-')) {
         Some(digits) => (-1, digits.trim()),
         None => (1, cell.strip_prefix('+').unwrap_or(cell).trim()),
     }
