@@ -1,6 +1,6 @@
 //! Shipping in bulk. A bad file ships nothing; in a good one, each parcel has its own result.
 
-use futures::FutureExt;
+use futures::{FutureExt, StreamExt, stream};
 use order_domain::{Action, Ship};
 use order_store::batch::BATCH_MAX;
 use order_store::{Error, Result};
@@ -12,6 +12,9 @@ use orders_db::commands::{self, Applied};
 use super::file::{FileParcel, ShipmentFile};
 use super::sending::{Sending, lacks_stock};
 use crate::app::App;
+
+/// Each takes one of inventory's connections, which placements need too.
+const MOVES_AT_ONCE: usize = 8;
 
 /// If this fails part of the way, sending the file again ships the rest.
 pub async fn ship(app: &App, mut file: ShipmentFile, is_dry_run: bool, actor: &Actor) -> Result<Shipped> {
@@ -79,13 +82,22 @@ fn sending(app: &App, parcel: &FileParcel, actor: &Actor) -> Sending {
 }
 
 async fn send(app: &App, sendings: &mut [Sending]) -> Vec<Result<Applied>> {
-    let mut outcomes = app.commands.run_batch(sendings.iter().map(Sending::request).collect()).await;
-    for (sending, outcome) in sendings.iter_mut().zip(&mut outcomes) {
+    let outcomes = app.commands.run_batch(sendings.iter().map(Sending::request).collect()).await;
+    let mut parcels: Vec<_> = sendings.iter_mut().zip(outcomes).collect();
+    let mut retries = Vec::new();
+    for of_one_order in parcels.chunk_by_mut(|(first, _), (next, _)| first.sn == next.sn) {
+        retries.push(retry_in_turn(app, of_one_order));
+    }
+    stream::iter(retries).for_each_concurrent(MOVES_AT_ONCE, |retry| retry).await;
+    parcels.into_iter().map(|(_, outcome)| outcome).collect()
+}
+
+async fn retry_in_turn(app: &App, parcels: &mut [(&mut Sending, Result<Applied>)]) {
+    for (sending, outcome) in parcels {
         if lacks_stock(outcome) {
-            *outcome = sending.send(app).await;
+            *outcome = sending.retry_with_grants(app).await;
         }
     }
-    outcomes
 }
 
 /// A parcel that needs a move is checked against today's stock, without the file's other moves.

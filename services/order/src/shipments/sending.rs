@@ -34,19 +34,24 @@ impl Sending {
 
     /// Most parcels leave from where their units are, so inventory is asked only after a refusal.
     pub async fn send(&mut self, app: &App) -> Result<Applied> {
-        let mut outcome = app.commands.submit(self.request()).await;
-        for _ in 0..GRANT_ATTEMPTS {
-            if !lacks_stock(&outcome) {
-                break;
-            }
+        let outcome = app.commands.submit(self.request()).await;
+        if lacks_stock(&outcome) { self.retry_with_grants(app).await } else { outcome }
+    }
+
+    pub async fn retry_with_grants(&mut self, app: &App) -> Result<Applied> {
+        let mut attempts = 0;
+        loop {
             let granted = self.ask_for_grants(app, false).await;
             // A twin may have sent this very parcel meanwhile, so the order has the last word.
-            outcome = app.commands.submit(self.request()).await;
+            let outcome = app.commands.submit(self.request()).await;
             if lacks_stock(&outcome) {
                 granted?;
             }
+            attempts += 1;
+            if !lacks_stock(&outcome) || attempts == GRANT_ATTEMPTS {
+                return outcome;
+            }
         }
-        outcome
     }
 
     /// Gives the parcel the order's open grants, and new ones for the units that those do not bring to its location.
