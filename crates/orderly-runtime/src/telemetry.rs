@@ -8,11 +8,11 @@ use opentelemetry::trace::{TraceContextExt, TracerProvider};
 use opentelemetry_otlp::{SpanExporter, WithExportConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
-use opentelemetry_sdk::trace::{Sampler, SdkTracerProvider};
+use opentelemetry_sdk::trace::{Sampler, SdkTracer, SdkTracerProvider};
 use tracing::level_filters::LevelFilter;
-use tracing::{Level, Span};
+use tracing::{Level, Span, Subscriber};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
-use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::filter::{Targets, dynamic_filter_fn, filter_fn};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{Layer, Registry, fmt};
@@ -41,19 +41,21 @@ pub(crate) fn start(service: &'static str, settings: &Telemetry) -> anyhow::Resu
     }
     // Even with no collector, spans get ids, which tie one request's log lines and events together.
     let provider = provider.build();
-    let traces = tracing_opentelemetry::layer().with_tracer(provider.tracer(service));
+    subscriber(provider.tracer(service), settings.log.clone()).try_init()?;
+    Ok(provider)
+}
+
+fn subscriber(tracer: SdkTracer, logged: Targets) -> impl Subscriber + Send + Sync {
+    let traces = tracing_opentelemetry::layer().with_tracer(tracer);
     let traces =
         traces.with_location(false).with_threads(false).with_tracked_inactivity(false).with_context_activation(false);
     let logs = fmt::layer().json().flatten_event(true).with_span_list(false).with_writer(std::io::stderr);
     let traced = Targets::new().with_target("order", Level::INFO);
-    // The log must have no filter of its own. When a library asks whether a level is on, as sqlx does after a slow
-    // statement, a layer's own filter keeps its "no" and applies it to the thread's next event.
-    tracing_subscriber::registry()
-        .with(logged_or_traced(settings.log.clone(), traced.clone()))
-        .with(traces.with_filter(traced))
-        .with(logs)
-        .try_init()?;
-    Ok(provider)
+    // When code only asks whether a level is on, a layer's own filter keeps its "no" for the thread's next span or
+    // event, unless it is asked again. So the log has no filter of its own, and that of the traces is asked each time.
+    let filter = logged_or_traced(logged, traced.clone());
+    let is_traced = dynamic_filter_fn(move |site, _| traced.would_enable(site.target(), site.level()));
+    tracing_subscriber::registry().with(filter).with(traces.with_filter(is_traced)).with(logs)
 }
 
 /// Spans are kept for traces even when the log is quieter than they are.
@@ -81,4 +83,17 @@ pub fn continue_trace(span: &Span, traceparent: Option<&str>) {
         let _ = span.set_parent(TraceContextPropagator::new().extract(&carrier));
     }
     span.record("trace_id", tracing::field::display(span.context().span().span_context().trace_id()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_is_traced_after_a_library_has_asked_whether_it_is_logged() {
+        let provider = SdkTracerProvider::builder().build();
+        let _guard = subscriber(provider.tracer("test"), "info".parse().unwrap()).set_default();
+        assert!(tracing::enabled!(target: "library", Level::INFO));
+        assert!(tracing::info_span!("request").in_scope(traceparent).is_some());
+    }
 }
