@@ -16,6 +16,9 @@ async fn each_kind_of_corruption_is_caught_and_named() {
     shop.refund(&order, json!({ "lines": units("mug", 1), "restock": true })).await.is(201);
     shop.until_refunded(&order, &[(2870, "duplicate_payment"), (956, "requested")]).await;
     shop.assert_balanced().await;
+    // The check for unplaced numbers would abandon the order's, if it ran while the order is deleted below.
+    execute(&shop.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
+    until(0, async || number(&shop.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
 
     let (sn, orders, inventory) = (text(&order, "sn"), &shop.orders_db, &shop.inventory_db);
     let stray = order_types::OrderSn::generate();
@@ -171,7 +174,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
     }
 
     let command = async || shop.stack.command(Service::Order).arg("audit").output().await.unwrap();
-    assert!(command().await.status.success());
+    let restored = command().await;
+    assert!(restored.status.success(), "{restored:?}");
     execute(inventory, "UPDATE skus SET available = 9").await;
     let output = command().await;
     assert_eq!(output.status.code(), Some(1));
