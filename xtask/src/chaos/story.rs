@@ -334,10 +334,23 @@ impl StoryRunner<'_> {
         let call = self
             .client
             .call("ship", &self.staff_token, TRANSITION_REFUSALS, |staff, _| staff.ship_order(sn, &shipment));
-        let change = call.await?;
+        let Some(change) = call.await else {
+            self.look_for_unanswered_parcel(sn).await;
+            return None;
+        };
         self.story.record_change("ship", &change);
         self.story.parcels.extend(change.order.shipments.last().cloned());
         Some(change.order)
+    }
+
+    /// If an attempt lost its answer and the order completed by itself during the outage, the repeat is refused.
+    async fn look_for_unanswered_parcel(&mut self, sn: &OrderSn) {
+        let order = self.client.call("read order", &self.member_token, &[], |member, _| member.get_order(sn)).await;
+        if let Some(completed) = order.filter(|order| order.status == OrderStatus::Completed) {
+            let is_own = |parcel: &ParcelView| parcel.tracking_number.as_ref() == Some(&self.story.tag);
+            let own = completed.shipments.into_iter().find(is_own);
+            self.story.parcels.extend(own);
+        }
     }
 
     async fn confirm_receipt(&mut self, sn: &OrderSn) -> Option<OrderView> {
