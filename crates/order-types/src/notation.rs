@@ -1,7 +1,7 @@
 //! Numbers as people write them: `19.90`, `19,90`, `¥1,299.00`, `1 299,00 €`. One that could be read two ways is refused.
 
 use crate::normalize::plain;
-use crate::{Currency, Money, Refusal};
+use crate::{Count, Currency, Money, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -69,6 +69,10 @@ impl Notation {
         let is_spreadsheets = self.has_comma_separator && number.contains(',') != (exponent == 3);
         let is_plain = !number.contains(['.', ',']);
         shown_mark(number).or(self.decimal).or((is_plain || is_spreadsheets).then_some('.'))
+    }
+
+    pub fn read_count(&self, number: &str) -> Result<Count, Refusal> {
+        Count::try_from(self.read(number, 0)?.minor_units())
     }
 
     /// In units of which `exponent` decimals make one; 0 for a count.

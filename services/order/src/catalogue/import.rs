@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use order_types::normalize::plain;
 use order_types::notation::{Notation, without_currency};
-use order_types::{Count, Currency, Refusal, Sku};
+use order_types::{Currency, Refusal, Sku};
 use orderly_api::catalogue::{ImportWarning, WarningCode};
 use orderly_proto::catalogue::{ImportRow, ImportSkus};
 
@@ -53,7 +53,7 @@ pub fn read(upload: &Upload, currency: &Currency) -> Result<SkuFile, Refusal> {
             let earlier = seen.insert(sku.clone(), row.number);
             earlier.map_or(Ok(sku), |earlier| Err(Refusal::invalid(format!("`{cell}` is also in row {earlier}"))))
         })?;
-        let count = |cell: &str| Count::try_from(notation.read(cell, 0)?.minor_units());
+        let count = |cell: &str| notation.read_count(cell);
         let has_stock = !row.cells[3].is_empty();
         Ok(ImportRow {
             row: row.number as i64,

@@ -95,7 +95,7 @@ fn read_row(row: &Row<8>, notation: Option<&Notation>) -> Result<FileParcel, Ref
 /// A version or a line's id, which a data tool may have saved as `1.0`.
 fn read_small_number(cell: &str) -> Result<Count, Refusal> {
     let number = plain(cell);
-    Count::try_from(Notation::alone(&number, 0).read(&number, 0)?.minor_units())
+    Notation::alone(&number, 0).read_count(&number)
 }
 
 /// `None` for a row that names no line and no quantity.

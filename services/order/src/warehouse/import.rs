@@ -2,7 +2,7 @@
 
 use order_types::normalize::plain;
 use order_types::notation::Notation;
-use order_types::{Count, Delta, Refusal};
+use order_types::{Delta, Refusal};
 use orderly_api::stock::{Adjustment, ShelfCount};
 use orderly_proto::stock::StockRow;
 
@@ -40,7 +40,7 @@ pub fn read(upload: &Upload) -> Result<Vec<StockRow>, Refusal> {
 }
 
 fn read_row(row: &Row<6>, notation: &Notation) -> Result<StockRow, Refusal> {
-    let count = |cell: &str| Count::try_from(notation.read(cell, 0)?.minor_units());
+    let count = |cell: &str| notation.read_count(cell);
     let sku = row.read(COLUMNS, SKU, |cell| identifier(cell)?.parse())?;
     let location = row.read_optional(COLUMNS, LOCATION, |cell| plain(cell).parse())?;
     let delta = row.read_optional(COLUMNS, DELTA, |cell| read_delta(cell, notation))?;
