@@ -183,21 +183,27 @@ mod tests {
         Timestamp::from_millis(millis).unwrap()
     }
 
+    fn three_paid_units(shortfall: i64) -> Stock {
+        let total = Shelf { available: 0, reserved: 0, sold: 3, unshipped: 3, shortfall };
+        Stock::from(StockColumns { total, elsewhere: None, backordered: 0, last_counts: None })
+    }
+
+    fn post_short_pick(stock: &mut Stock, reported_at: Timestamp) {
+        let one = UnitsByLocation::at_main(1);
+        let paid = HeldStock { sold: one.clone(), unshipped: one, ..HeldStock::default() };
+        let not_found = vec![MissingUnits { location: LocationCode::main(), quantity: 1, reported_at }];
+        stock.post(&paid, &HeldStock { not_found, ..HeldStock::default() });
+    }
+
     /// What the books say is on a shelf whose 3 units are all in paid orders. The steps happen at 10, 20 and so on.
     fn on_shelf_after(steps: &[Step]) -> i64 {
         let main = LocationCode::main();
-        let total = Shelf { available: 0, reserved: 0, sold: 3, unshipped: 3, shortfall: 0 };
-        let mut stock = Stock::from(StockColumns { total, elsewhere: None, backordered: 0, last_counts: None });
+        let mut stock = three_paid_units(0);
         for (&step, now) in steps.iter().zip((10..).step_by(10).map(time)) {
             match step {
                 Count(shortfall) => stock.note_count(&main, shortfall, now),
                 Deliver(units) => stock.at_mut(&main).available += units,
-                Approve(reported_at) => {
-                    let one = UnitsByLocation::at_main(1);
-                    let paid = HeldStock { sold: one.clone(), unshipped: one, ..HeldStock::default() };
-                    let missing = MissingUnits { location: main.clone(), quantity: 1, reported_at: time(reported_at) };
-                    stock.post(&paid, &HeldStock { not_found: vec![missing], ..HeldStock::default() });
-                }
+                Approve(reported_at) => post_short_pick(&mut stock, time(reported_at)),
             }
             stock.write_off_shortfall(now);
         }
@@ -222,6 +228,18 @@ mod tests {
             (vec![Count(1), Approve(15), Approve(5)], 1),
         ] {
             assert_eq!(on_shelf_after(&steps), expected, "{steps:?}");
+        }
+    }
+
+    #[test]
+    fn each_short_pick_of_a_batch_is_written_off_once_whatever_a_stocktake_found() {
+        for (shortfall, left) in [(0, 0), (1, 0), (2, 0), (3, 1)] {
+            let mut stock = three_paid_units(shortfall);
+            post_short_pick(&mut stock, time(5));
+            post_short_pick(&mut stock, time(5));
+            let written_off = stock.write_off_shortfall(time(10)).total();
+            let shelf = Shelf { available: 0, reserved: 0, sold: 1, unshipped: 1, shortfall: left };
+            assert_eq!((written_off, stock.total()), (2, shelf), "a shortfall of {shortfall}");
         }
     }
 }
