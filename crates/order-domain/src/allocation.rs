@@ -107,10 +107,6 @@ impl LineStock {
         self.on_shelf.total() + self.waiting
     }
 
-    pub fn not_found_at(&self, location: &LocationCode) -> i64 {
-        self.not_found.iter().filter(|missing| missing.location == *location).map(|missing| missing.quantity).sum()
-    }
-
     /// Moves as many of the units as are still where the move expects them.
     pub fn apply(&mut self, Move { from, to, quantity, .. }: &Move) {
         let there = from.as_ref().map_or(self.waiting, |from| self.on_shelf.at(from));

@@ -18,7 +18,7 @@ pub fn worth(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
     Ok(total)
 }
 
-/// The money that is left for units, which is not that which pays for standing replacements.
+/// What can still be refunded, less the money that pays for standing replacements.
 pub fn money_left(order: &Order) -> Result<Money, Refusal> {
     let mut left = order.ledger.refundable();
     for (line, counts) in order.counted_lines() {

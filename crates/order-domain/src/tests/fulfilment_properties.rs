@@ -222,7 +222,8 @@ impl Books {
         let fees = if self.refunded_by_amount == 0 { vec![0, fee] } else { (0..=fee).collect() };
         let is_all_that_is_due = fees.iter().any(|fee| (due + fee).min(paid) == given);
         // After a refund by amount, units may get less, so that replacements stay paid for.
-        let is_rest_kept_back = self.refunded_by_amount > 0 && given < due && paid - given <= kept_back;
+        let has_replaced = order.returns.iter().any(|it| it.replacement_sn.is_some());
+        let is_rest_kept_back = has_replaced && self.refunded_by_amount > 0 && given < due && paid - given <= kept_back;
         assert!(is_all_that_is_due || is_rest_kept_back, "{given} of {paid}, for {due} and {fee}");
         assert_eq!(given + order.ledger.refundable().minor_units(), paid);
         assert!(order.status != Closed || given == paid);
@@ -279,7 +280,7 @@ fn action_for(order: &Order, step: Step, subject: Subject) -> Action {
 /// The units of a line that inventory cannot sell at a location, because of this order.
 fn claimed(target: &StockTarget, line_id: LineId, at: &LocationCode) -> i64 {
     let line = target.lines.iter().find(|line| line.line_id == line_id);
-    line.map_or(0, |line| line.units.on_shelf.at(at) + line.units.gone.at(at) + line.units.not_found_at(at))
+    line.map_or(0, |line| line.units.on_shelf.at(at) + line.units.gone.at(at) + not_found_at(&line.units, at))
 }
 
 fn check_target(before: &Order, action: &Action, decision: &Decision) {

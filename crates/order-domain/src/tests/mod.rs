@@ -143,6 +143,10 @@ fn held_stock(order: &Order) -> LineStock {
     first.map(|target| target.units).unwrap_or_default()
 }
 
+fn not_found_at(stock: &LineStock, at: &LocationCode) -> i64 {
+    stock.not_found.iter().filter(|missing| missing.location == *at).map(|missing| missing.quantity).sum()
+}
+
 // Values.
 
 fn now() -> Timestamp {

@@ -92,6 +92,6 @@ fn a_unit_that_is_reported_again_is_written_off_once() {
     ] {
         let move_the_rest = Action::TakeGrants(vec![grant(1, Some("main"), "north", 3)]);
         let order = after(&after(&mugs_at(3, 0, 0), history.clone()), [move_the_rest]);
-        assert_eq!(held_stock(&order).not_found_at(&location("main")), expected, "{history:?}");
+        assert_eq!(not_found_at(&held_stock(&order), &location("main")), expected, "{history:?}");
     }
 }
