@@ -17,8 +17,8 @@ async fn each_kind_of_corruption_is_caught_and_named() {
     shop.until_refunded(&order, &[(2870, "duplicate_payment"), (956, "requested")]).await;
     shop.assert_balanced().await;
     // The check for unplaced numbers would abandon the order's, if it ran while the order is deleted below.
-    execute(&shop.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
-    until(0, async || number(&shop.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
+    shop.end_placement_leases().await;
+    shop.until_placements_checked().await;
 
     let (sn, orders, inventory) = (text(&order, "sn"), &shop.orders_db, &shop.inventory_db);
     let stray = order_types::OrderSn::generate();

@@ -167,7 +167,7 @@ async fn a_stalled_attempt_cannot_place_its_order_once_its_number_is_abandoned()
     let gate = Gate::hold(&shop.orders_db, "SELECT * FROM stall FOR UPDATE").await;
     let abandon = async {
         gate.until_waiting(1).await;
-        execute(&shop.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
+        shop.end_placement_leases().await;
         until(1, async || number(&shop.orders_db, "SELECT COUNT(*) FROM abandoned_placements").await).await;
         gate.open().await;
     };
@@ -185,12 +185,12 @@ async fn an_order_that_is_being_stored_when_its_lease_ends_gets_no_tombstone() {
     let gate = shop.hold_new_orders().await;
     let end_lease = async {
         gate.until_waiting(1).await;
-        execute(&shop.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
+        shop.end_placement_leases().await;
         gate.until_waiting(2).await;
         gate.open().await;
     };
     tokio::join!(shop.place(&[("mug", 1)]), end_lease);
-    until(0, async || number(&shop.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
+    shop.until_placements_checked().await;
     assert_eq!(number(&shop.orders_db, "SELECT COUNT(*) FROM abandoned_placements").await, 0);
     assert_eq!(shop.stock("mug").await, [0, 1, 0]);
     shop.assert_balanced().await;

@@ -26,7 +26,7 @@ async fn no_hot_query_scans_a_table() {
     }
     shop.assert_balanced().await;
     shop.until_read("inventory").await;
-    until(0, async || number(&shop.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
+    shop.until_placements_checked().await;
     execute(
         &shop.orders_db,
         "ANALYZE TABLE orders, order_lines, order_history, event_log, payments, receipts, idempotency_keys",

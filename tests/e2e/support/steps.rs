@@ -230,6 +230,15 @@ impl TestShop {
         .await;
     }
 
+    /// Lets a gateway abandon the reserved numbers that have no order yet.
+    pub async fn end_placement_leases(&self) {
+        execute(&self.inventory_db, "UPDATE placement_batches SET created_at = created_at - INTERVAL 1 MINUTE").await;
+    }
+
+    pub async fn until_placements_checked(&self) {
+        until(0, async || number(&self.inventory_db, "SELECT COUNT(*) FROM placement_batches").await).await;
+    }
+
     /// The value of one series of a service's metrics.
     pub async fn metric(&self, service: Service, series: &str) -> Option<f64> {
         self.ops(service)
