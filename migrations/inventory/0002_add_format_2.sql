@@ -31,6 +31,7 @@ SET @step = IF(
     'DO 0',
     'ALTER TABLE coupons
         ADD COLUMN code_key VARCHAR(255),
+        ADD COLUMN currency CHAR(3) COMMENT ''NULL for that of the shop'',
         ADD UNIQUE KEY by_code_key (code_key)');
 PREPARE step FROM @step;
 EXECUTE step;
@@ -51,6 +52,8 @@ SET @step = IF(
         ADD COLUMN backordered BIGINT NOT NULL DEFAULT 0,
         ADD COLUMN elsewhere MEDIUMTEXT COMMENT ''JSON: the part of the counts at each location but main'',
         ADD COLUMN last_counts TEXT COMMENT ''JSON: the last stocktake at each location'',
+        ADD COLUMN prices TEXT COMMENT ''JSON: by currency, other than that of the shop; NULL for none'',
+        ADD COLUMN sale_currency CHAR(3) COMMENT ''NULL for that of the shop'',
         ADD KEY by_lookalike (lookalike_key)');
 PREPARE step FROM @step;
 EXECUTE step;
@@ -100,6 +103,14 @@ SET @step = IF(
         ADD COLUMN location VARCHAR(32) NOT NULL DEFAULT ''main''');
 PREPARE step FROM @step;
 EXECUTE step;
+
+-- One row. It changes whenever a table that every cart is priced by does, so a service knows when to read those again.
+CREATE TABLE IF NOT EXISTS pricing_edition (
+    id      TINYINT  NOT NULL PRIMARY KEY,
+    edition CHAR(36) NOT NULL
+) COLLATE utf8mb4_0900_bin;
+
+INSERT IGNORE INTO pricing_edition (id, edition) VALUES (1, '');
 
 CREATE TABLE IF NOT EXISTS locations (
     code     VARCHAR(32)  NOT NULL PRIMARY KEY,

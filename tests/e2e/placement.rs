@@ -231,8 +231,12 @@ async fn a_reserve_repeats_harmlessly_and_never_revives_an_abandoned_number() {
             expected_payable: None,
             shipping_method: None,
             purpose: from_value(json!("order")).unwrap(),
+            currency: "CNY".parse().unwrap(),
         };
-        let batch = ReserveBatch { items: vec![Reserve { key: "k".parse().unwrap(), cart }] };
+        let batch = ReserveBatch {
+            shop_currency: "CNY".parse().unwrap(),
+            items: vec![Reserve { key: "k".parse().unwrap(), cart }],
+        };
         inventory.reserve(&batch, &Actor::system()).await.unwrap().items.remove(0).reserved.unwrap()
     };
     let first = reserve().await;

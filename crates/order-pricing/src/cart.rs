@@ -1,7 +1,7 @@
 //! All that decides what a cart costs.
 
 use order_places::Destination;
-use order_types::{LocationCode, Money, ShippingMethod, Timestamp};
+use order_types::{Currency, Facts, LocationCode, Money, ShippingMethod, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{Coupon, Offer, ShippingRates};
@@ -17,6 +17,10 @@ pub struct CartLine<'a> {
 
 pub struct Cart<'a> {
     pub now: Timestamp,
+    /// Every amount in the cart is in it.
+    pub currency: &'a Currency,
+    /// Points are spent and earned only in this one.
+    pub shop_currency: &'a Currency,
     /// One line a SKU.
     pub lines: Vec<CartLine<'a>>,
     pub coupon: Option<&'a Coupon>,
@@ -33,6 +37,17 @@ pub struct Cart<'a> {
     pub shipping_method: Option<&'a ShippingMethod>,
     pub expected_payable: Option<Money>,
     pub purpose: Purpose,
+}
+
+impl Cart<'_> {
+    pub(crate) fn is_in_shop_currency(&self) -> bool {
+        self.currency == self.shop_currency
+    }
+
+    /// The start of a refusal's facts that name an amount.
+    pub(crate) fn facts_of_amounts(&self) -> Facts {
+        Facts { currency: (!self.is_in_shop_currency()).then(|| self.currency.clone()), ..Facts::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use order_types::{Code, CouponCode, CouponTerm, Facts, Money, Percent, Refusal, Sku, Timestamp};
+use order_types::{Code, CouponCode, CouponTerm, Currency, Facts, Money, Percent, Refusal, Sku, Timestamp};
 
-use crate::portion;
+use crate::{Cart, portion};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Discount {
@@ -16,6 +16,7 @@ pub enum Discount {
 pub struct Coupon {
     pub code: CouponCode,
     pub enabled: bool,
+    pub currency: Currency,
     pub discount: Discount,
     pub max_discount: Option<Money>,
     pub min_subtotal: Option<Money>,
@@ -35,17 +36,16 @@ impl Coupon {
     }
 
     /// The discount on `covered`, the cost of the goods in scope (`None` if the cart has none), or the term that fails.
-    pub(crate) fn discount_on(
-        &self,
-        covered: Option<Money>,
-        member_uses: i64,
-        now: Timestamp,
-    ) -> Result<Money, Refusal> {
+    pub(crate) fn discount_on(&self, covered: Option<Money>, cart: &Cart<'_>) -> Result<Money, Refusal> {
+        let now = cart.now;
         let refuse = |why: &str, facts: Facts| {
             Err(Code::CouponUnavailable.because(format!("coupon `{}` {why}", self.code)).with(facts))
         };
         if !self.enabled {
             return refuse("is switched off", CouponTerm::Enabled.into());
+        }
+        if self.currency != *cart.currency {
+            return refuse(&format!("is for orders in {} (currency)", self.currency), CouponTerm::Currency.into());
         }
         if let Some(start) = self.starts_at.filter(|&start| now < start) {
             let facts = Facts { at: Some(start), ..CouponTerm::StartsAt.into() };
@@ -59,7 +59,7 @@ impl Coupon {
             let why = format!("is used up: its total limit is {limit} (total_limit)");
             return refuse(&why, CouponTerm::TotalLimit.into());
         }
-        if let Some(limit) = self.per_member_limit.filter(|&limit| member_uses >= limit) {
+        if let Some(limit) = self.per_member_limit.filter(|&limit| cart.coupon_uses >= limit) {
             let why = format!("has reached its limit of {limit} per member (per_member_limit)");
             return refuse(&why, CouponTerm::PerMemberLimit.into());
         }
@@ -68,7 +68,8 @@ impl Coupon {
         };
         if let Some(minimum) = self.min_subtotal.filter(|&minimum| covered < minimum) {
             let why = format!("needs a minimum spend of {minimum}; its goods come to {covered} (min_subtotal)");
-            return refuse(&why, Facts { min_subtotal: Some(minimum), ..CouponTerm::MinSubtotal.into() });
+            let term = Some(CouponTerm::MinSubtotal);
+            return refuse(&why, Facts { min_subtotal: Some(minimum), term, ..cart.facts_of_amounts() });
         }
         let discount = match self.discount {
             Discount::Fixed(amount) => amount.min(covered),

@@ -113,7 +113,7 @@ pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
     }
     if let Some(expected) = cart.expected_payable.filter(|&expected| expected != payable) {
         let refusal = Code::PriceChanged.because(format!("the order comes to {payable}, not the expected {expected}"));
-        return Err(refusal.with(Facts { payable: Some(payable), ..Facts::default() }));
+        return Err(refusal.with(Facts { payable: Some(payable), ..cart.facts_of_amounts() }));
     }
     let to_list = consignment.filter(|_| cart.purpose == Purpose::Quote);
     Ok(Quote {
@@ -168,7 +168,7 @@ fn price_line(cart: &Cart<'_>, line: &CartLine<'_>, allotment: Allotment) -> Res
         points_discount: Money::ZERO,
         payable: unit_price.times(quantity)?,
         points: 0,
-        reward_points: if is_bought { offer.reward_points } else { 0 },
+        reward_points: if is_bought && cart.is_in_shop_currency() { offer.reward_points } else { 0 },
         sale: sale.map(|sale| sale.id),
         elsewhere: elsewhere.map(|(location, units)| (location.clone(), units)).collect(),
         waiting: allotment.waiting,
@@ -181,7 +181,7 @@ fn apply_coupon(cart: &Cart<'_>, lines: &mut [QuotedLine]) -> Result<Money, Refu
     let Some(coupon) = cart.coupon else { return Ok(Money::ZERO) };
     let mut covered: Vec<_> = lines.iter_mut().filter(|line| coupon.covers(&line.sku)).collect();
     let cost = Money::total(covered.iter().map(|line| line.payable))?;
-    let discount = coupon.discount_on((!covered.is_empty()).then_some(cost), cart.coupon_uses, cart.now)?;
+    let discount = coupon.discount_on((!covered.is_empty()).then_some(cost), cart)?;
     let shares = deduct(discount, &mut covered)?;
     for (line, share) in covered.into_iter().zip(shares) {
         line.coupon_discount = share;
@@ -190,6 +190,10 @@ fn apply_coupon(cart: &Cart<'_>, lines: &mut [QuotedLine]) -> Result<Money, Refu
 }
 
 fn apply_points(cart: &Cart<'_>, due: Money, lines: &mut [QuotedLine]) -> Result<(i64, Money), Refusal> {
+    if cart.points_offered > 0 && !cart.is_in_shop_currency() {
+        let why = format!("they can be spent only on orders in {}", cart.shop_currency);
+        return Err(Refusal::invalid(why).in_field("points"));
+    }
     // Rounding down means that no point is spent for less than its worth.
     let needed = due.minor_units().checked_div(cart.point_value.minor_units()).unwrap_or(0);
     let spent = cart.points_offered.min(needed);

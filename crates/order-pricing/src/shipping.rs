@@ -55,6 +55,8 @@ pub struct MethodFee {
 pub struct ShippingRates {
     /// In the table's order.
     methods: Vec<MethodRates>,
+    /// Set for a currency that the table does not serve. Without it, having no rows makes shipping free.
+    is_closed: bool,
 }
 
 #[derive(Debug)]
@@ -65,6 +67,9 @@ struct MethodRates {
 }
 
 impl ShippingRates {
+    /// For a currency that has no rows, in a table that has some.
+    pub const CLOSED: Self = Self { methods: Vec::new(), is_closed: true };
+
     /// Adds a row. It is refused if it disagrees with an earlier one, which then holds.
     pub fn add(&mut self, rule: ShippingRule<'_>) -> Result<(), Refusal> {
         let known = self.methods.iter().position(|rates| rates.method == rule.method);
@@ -93,7 +98,7 @@ impl ShippingRates {
 
     /// The methods that apply, cheapest first.
     pub fn offers(&self, consignment: Consignment<'_>) -> Vec<MethodFee> {
-        if self.methods.is_empty() {
+        if self.methods.is_empty() && !self.is_closed {
             return Vec::from_iter(consignment.destination.map(|_| free_delivery()));
         }
         let mut offers: Vec<_> = self.methods.iter().filter_map(|rates| self.fee_of(rates, consignment).ok()).collect();
@@ -103,6 +108,9 @@ impl ShippingRates {
 
     /// The method that was asked for, or else the cheapest that delivers. A pickup has to be asked for.
     pub fn choose(&self, asked: Option<&ShippingMethod>, consignment: Consignment<'_>) -> Result<MethodFee, Refusal> {
+        if self.is_closed {
+            return Err(Code::Undeliverable.because("the shipping table has no row in the order's currency"));
+        }
         if self.methods.is_empty() && asked.is_none_or(|asked| *asked == ShippingMethod::standard()) {
             return consignment.destination.map(|_| free_delivery()).ok_or_else(address_is_missing);
         }

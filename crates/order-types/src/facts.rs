@@ -35,7 +35,7 @@ pub struct Facts {
     /// What is left to refund.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refundable: Option<Money>,
-    /// The currency of these amounts, if they are about a stored order. Otherwise it is the shop's.
+    /// The currency of these amounts. If it is left out, it is the shop's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub currency: Option<Currency>,
     /// The present version of what `expected_version` was about.
@@ -68,6 +68,8 @@ pub enum CouponTerm {
     TotalLimit,
     PerMemberLimit,
     Skus,
+    /// It is for orders in another currency.
+    Currency,
     MinSubtotal,
 }
 

@@ -99,6 +99,14 @@ impl Currency {
         iso_currency::Currency::from_code(&self.0)?.exponent().map(u32::from)
     }
 
+    /// For a currency that the shop is to price in.
+    pub fn check_is_known(&self) -> Result<(), Refusal> {
+        match self.exponent() {
+            Some(_) => Ok(()),
+            None => Err(Refusal::invalid(format!("`{self}` is not a currency of ISO 4217"))),
+        }
+    }
+
     /// Decimals to show. A provider may name a currency that we do not know, and its minor units are shown whole.
     pub fn decimals(&self) -> u32 {
         self.exponent().unwrap_or(0)

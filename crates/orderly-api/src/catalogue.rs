@@ -1,8 +1,33 @@
 //! SKUs and sales.
 
-use order_types::{Count, Currency, Grams, Label, LocationCode, Money, Seconds, Sku, Timestamp};
+use std::collections::BTreeMap;
+
+use order_types::{Count, Currency, Cursor, Grams, Label, Limit, LocationCode, Money, Seconds, Sku, Timestamp};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
+
+/// What a SKU costs in each currency other than the shop's.
+pub type Prices = BTreeMap<Currency, Money>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ListingFilter {
+    /// The shop's if left out. A SKU with no price in it is not listed.
+    pub currency: Option<Currency>,
+    /// 20 if left out.
+    #[param(inline)]
+    pub limit: Option<Limit>,
+    #[param(value_type = Option<String>)]
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct InCurrency {
+    /// The shop's if left out.
+    pub currency: Option<Currency>,
+}
 
 /// A SKU as buyers see it.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -36,6 +61,8 @@ pub struct NewSku {
     pub requires_shipping: Option<bool>,
     pub tracked: Option<bool>,
     pub backorder_limit: Option<Count>,
+    #[schema(value_type = Option<BTreeMap<String, Money>>)]
+    pub prices: Option<Prices>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -50,7 +77,7 @@ pub struct SkuTerms {
     pub limit_per_member: Option<Count>,
     /// False takes the SKU off sale. Left out, it stays as it is, and a new SKU is on sale.
     pub on_sale: Option<bool>,
-    /// The weight of one unit; 0 for a new SKU. This and the next three stay as they are when left out.
+    /// The weight of one unit; 0 for a new SKU. This and the terms after it stay as they are when left out.
     pub grams: Option<Grams>,
     /// False for goods such as downloads, which count as sent once they are paid.
     pub requires_shipping: Option<bool>,
@@ -58,6 +85,9 @@ pub struct SkuTerms {
     pub tracked: Option<bool>,
     /// How many units may wait for stock, over all orders.
     pub backorder_limit: Option<Count>,
+    /// Its price in each other currency that it is sold in, such as `{"USD": 299}`.
+    #[schema(value_type = Option<BTreeMap<String, Money>>)]
+    pub prices: Option<Prices>,
 }
 
 /// A term that is left out stays as it is.
@@ -83,6 +113,10 @@ pub struct SkuChanges {
     pub tracked: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backorder_limit: Option<Count>,
+    /// Replaces all of its prices in other currencies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, Money>>)]
+    pub prices: Option<Prices>,
     /// Null removes it.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Seconds>)]
@@ -104,6 +138,8 @@ pub struct SkuView {
     pub sku: Sku,
     pub name: String,
     pub price: Money,
+    #[schema(value_type = BTreeMap<String, Money>)]
+    pub prices: Prices,
     pub on_sale: bool,
     pub reward_points: i64,
     pub pay_within_seconds: Option<i64>,
@@ -150,6 +186,8 @@ fn is_zero(count: &i64) -> bool {
 #[serde(deny_unknown_fields)]
 pub struct SaleTerms {
     pub price: Money,
+    /// The shop's if left out. Orders in other currencies pay their usual price.
+    pub currency: Option<Currency>,
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     /// Units at the sale price.
@@ -162,6 +200,9 @@ pub struct SaleTerms {
 #[schema(as = Sale)]
 pub struct SaleView {
     pub price: Money,
+    /// Left out for the shop's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub currency: Option<Currency>,
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     pub quantity: Option<i64>,

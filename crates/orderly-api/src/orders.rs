@@ -29,6 +29,9 @@ pub struct OrderRequest {
     /// The cheapest that delivers if left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shipping_method: Option<ShippingMethod>,
+    /// The shop's if left out. The order keeps it for life.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub currency: Option<Currency>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

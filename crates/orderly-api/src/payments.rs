@@ -3,7 +3,16 @@
 use order_fsm::payment::PaymentStatus;
 use order_types::{Checkout, Currency, Day, Label, Money, OrderSn, PaymentId, Text, Timestamp};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ChannelFilter {
+    /// Lists only the channels that take it.
+    pub currency: Option<Currency>,
+    /// Lists only the channels that take this much, of `currency` or else of the shop's.
+    pub amount: Option<Money>,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Channel)]

@@ -1,6 +1,6 @@
 //! Coupons and points.
 
-use order_types::{Count, CouponCode, Delta, Money, OrderSn, Percent, Sku, Text, Timestamp};
+use order_types::{Count, CouponCode, Currency, Delta, Money, OrderSn, Percent, Sku, Text, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 #[serde(deny_unknown_fields)]
 pub struct CouponTerms {
     pub code: CouponCode,
+    /// It applies to orders in this currency only; the shop's if left out.
+    pub currency: Option<Currency>,
     pub amount_off: Option<Money>,
     pub percent_off: Option<Percent>,
     pub max_discount: Option<Money>,
@@ -27,6 +29,8 @@ pub struct CouponTerms {
 #[schema(as = Coupon)]
 pub struct CouponView {
     pub code: CouponCode,
+    /// Never null in an answer.
+    pub currency: Option<Currency>,
     pub amount_off: Option<Money>,
     pub percent_off: Option<i64>,
     pub max_discount: Option<Money>,

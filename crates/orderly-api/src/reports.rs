@@ -14,13 +14,17 @@ pub struct Days {
     pub from: Option<Day>,
     /// Excluded; tomorrow if left out.
     pub to: Option<Day>,
+    /// The amounts are of the money in this currency only; the shop's if left out.
+    pub currency: Option<Currency>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Summary {
     pub currency: Currency,
+    /// The other currencies in which money moved during the range. Ask again with each for its amounts.
+    pub other_currencies: Vec<Currency>,
     pub time_zone: String,
-    /// Orders placed in the range, by the status that they have now.
+    /// Orders placed in the range, in any currency, by the status that they have now.
     pub orders_by_status: BTreeMap<String, i64>,
     pub days: Vec<DayFigures>,
     pub attention: Attention,

@@ -25,12 +25,12 @@ pub struct ShippingRow {
     /// Makes the method a pickup at this location.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pickup_at: Option<LocationCode>,
-    /// Of `fee` and `free_from`. It must be the shop's.
+    /// The row is for orders in this currency; the shop's if left out. A refusal without one holds in every currency.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub currency: Option<Currency>,
 }
 
-/// With no rows, shipping is free everywhere. With any, a destination that matches none is refused.
+/// With no rows, shipping is free everywhere. With any, a destination or currency that matches none is refused.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShippingTable {

@@ -1,7 +1,7 @@
 //! SKUs, sales and the shipping table.
 
-use order_types::{Count, Grams, Label, Money, Page, Paging, Seconds, Sku};
-use orderly_api::catalogue::{ImportWarning, Imported, SaleTerms, SaleView, ShelfView, SkuTerms, SkuView};
+use order_types::{Count, Currency, Grams, Label, Money, Page, Paging, Seconds, Sku};
+use orderly_api::catalogue::{ImportWarning, Imported, Prices, SaleTerms, SaleView, ShelfView, SkuTerms, SkuView};
 use orderly_api::shipping::{ShippingRow, ShippingTable};
 
 pub type SkuPage = Page<SkuView>;
@@ -17,10 +17,11 @@ pair!(SkuTerms {
     grams,
     requires_shipping,
     tracked,
-    backorder_limit
+    backorder_limit,
+    prices
 });
-pair!(SaleTerms { price, starts_at, ends_at, quantity, limit_per_member });
-pair!(SaleView { price, starts_at, ends_at, quantity, limit_per_member, taken, running });
+pair!(SaleTerms { price, currency, starts_at, ends_at, quantity, limit_per_member });
+pair!(SaleView { price, currency, starts_at, ends_at, quantity, limit_per_member, taken, running });
 pair!(SkuView {
     sku,
     name,
@@ -41,7 +42,8 @@ pair!(SkuView {
     tracked,
     backorder_limit,
     backordered,
-    locations
+    locations,
+    prices
 });
 pair!(ShelfView { location, available, reserved, unshipped, shortfall });
 pair!(Imported { created, updated, items, warnings });
@@ -67,11 +69,13 @@ messages! {
         requires_shipping: Option<bool>,
         tracked: Option<bool>,
         backorder_limit: Option<Count>,
+        prices: Option<Prices>,
     }
     struct NewPaymentWindow { seconds: Option<Seconds> }
     struct NewLimit { units: Option<Count> }
     struct PutSale { sku: Sku, terms: Option<SaleTerms> }
-    struct SkuFilter { paging: Paging, on_sale_only: bool }
+    struct SkuFilter { paging: Paging, on_sale_only: bool, priced_in: Option<Currency> }
+    struct PutShipping { table: ShippingTable, shop_currency: Currency }
     struct ImportRow { row: i64, sku: Sku, name: Label, price: Money, stock: Option<Count> }
     struct ImportSkus { rows: Vec<ImportRow>, dry_run: bool }
 }

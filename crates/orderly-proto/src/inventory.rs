@@ -4,7 +4,8 @@ use order_domain::{LineStock, LineTarget, MissingUnits, StockTarget};
 use order_places::Destination;
 use order_pricing::{Purpose, Quote};
 use order_types::{
-    CouponCode, IdempotencyKey, MemberId, Money, OrderSn, Paging, Result, ShippingMethod, Timestamp, Units, short_hash,
+    CouponCode, Currency, IdempotencyKey, MemberId, Money, OrderSn, Paging, Result, ShippingMethod, Timestamp, Units,
+    short_hash,
 };
 use orderly_api::catalogue::{Imported, SkuView};
 use orderly_api::promotions::{Balance, CouponTerms, CouponView};
@@ -45,7 +46,7 @@ service! {
     fn list_locations(Empty) -> Locations, 5;
     fn import_skus(ImportSkus) -> Imported, 300;
     fn list_adjustments(LedgerFilter) -> AdjustmentPage, 5;
-    fn put_shipping(ShippingTable) -> ShippingTable, 10;
+    fn put_shipping(PutShipping) -> ShippingTable, 10;
     fn get_shipping(Empty) -> ShippingTable, 5;
 
     fn create_coupon(CouponTerms) -> CouponView, 10;
@@ -75,14 +76,15 @@ messages! {
         expected_payable: Option<Money>,
         shipping_method: Option<ShippingMethod>,
         purpose: Purpose,
+        currency: Currency,
     }
 
-    struct Carts { items: Vec<Cart> }
+    struct Carts { items: Vec<Cart>, shop_currency: Currency }
     struct Price { quote: Option<Quote>, failure: Option<Failure> }
     struct Prices { items: Vec<Price> }
 
     struct Reserve { key: IdempotencyKey, cart: Cart }
-    struct ReserveBatch { items: Vec<Reserve> }
+    struct ReserveBatch { items: Vec<Reserve>, shop_currency: Currency }
     struct Reserved { order_sn: OrderSn, quote: Quote, coupon: Option<CouponCode> }
     struct ReserveAnswer { reserved: Option<Reserved>, failure: Option<Failure> }
     struct ReserveAnswers { items: Vec<ReserveAnswer> }
@@ -96,7 +98,15 @@ messages! {
     struct Outcome { failure: Option<Failure> }
     struct Outcomes { items: Vec<Outcome> }
 
-    struct ShippingQuery { destination: Destination, goods: Money, grams: i64, method: ShippingMethod }
+    struct ShippingQuery {
+        destination: Destination,
+        goods: Money,
+        grams: i64,
+        method: ShippingMethod,
+        currency: Currency,
+        shop_currency: Currency,
+    }
+
     struct ShippingFee { fee: Money }
 
     struct ReservationFilter { from: String, limit: i64 }
@@ -115,11 +125,28 @@ messages! {
 impl Cart {
     /// It covers nothing of the address that could identify a person.
     pub fn hash(&self) -> Vec<u8> {
-        let Self { member_id: _, lines, destination, coupon, points, expected_payable, shipping_method, purpose } =
-            self;
+        let Self {
+            member_id: _,
+            lines,
+            destination,
+            coupon,
+            points,
+            expected_payable,
+            shipping_method,
+            purpose,
+            currency,
+        } = self;
         let destination = destination.as_ref().map(|to| (&to.country, &to.region));
-        let cart =
-            serde_json::to_string(&(lines, destination, coupon, points, expected_payable, shipping_method, purpose));
+        let cart = serde_json::to_string(&(
+            lines,
+            destination,
+            coupon,
+            points,
+            expected_payable,
+            shipping_method,
+            purpose,
+            currency,
+        ));
         short_hash(&[&cart.expect("a cart is plain data")])
     }
 

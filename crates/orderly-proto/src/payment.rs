@@ -2,14 +2,14 @@
 
 use order_domain::Payment;
 use order_types::{Checkout, Keyed, OrderSn, RefundId};
-use orderly_api::payments::{ChannelView, Difference, PaymentRequest, PaymentView, Reconcile, Reconciliation};
-
-use crate::common::Empty;
+use orderly_api::payments::{
+    ChannelFilter, ChannelView, Difference, PaymentRequest, PaymentView, Reconcile, Reconciliation,
+};
 
 service! {
     trait Payments, client PaymentsClient, in payments_client payments_server::PaymentsServer;
 
-    fn list_channels(Empty) -> ChannelList, 5;
+    fn list_channels(ChannelFilter) -> ChannelList, 5;
     fn start_payment(StartPayment) -> PaymentView, 15;
     fn callback(Callback) -> CallbackReply, 10;
     fn retry_refund(RefundRef) -> Changed, 10;
@@ -17,6 +17,7 @@ service! {
 }
 
 pair!(Checkout { kind, fields });
+pair!(ChannelFilter { currency, amount });
 pair!(ChannelView { name, scenes });
 pair!(PaymentRequest { channel, scene, return_url, openid });
 pair!(PaymentView { id, order_sn, channel, amount, currency, status, transaction_id, checkout, created_at });

@@ -10,6 +10,7 @@ pair!(CouponPage { items, next_cursor });
 pair!(PointPage { items, next_cursor });
 pair!(CouponTerms {
     code,
+    currency,
     amount_off,
     percent_off,
     max_discount,
@@ -22,6 +23,7 @@ pair!(CouponTerms {
 });
 pair!(CouponView {
     code,
+    currency,
     amount_off,
     percent_off,
     max_discount,

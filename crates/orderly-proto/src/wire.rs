@@ -56,7 +56,7 @@ convert!(
 );
 
 convert!(
-    Facts, Quote as String: |value| serde_json::to_string(value).expect("it is plain data"),
+    Facts, Quote, orderly_api::catalogue::Prices as String: |value| serde_json::to_string(value).expect("it is plain data"),
     |json: String| serde_json::from_str(&json).map_err(|error| Refusal::invalid(error.to_string()))
 );
 

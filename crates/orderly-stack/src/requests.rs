@@ -46,6 +46,7 @@ pub fn order(lines: &[(&str, i64)]) -> OrderRequest {
         expected_payable: None,
         note: None,
         shipping_method: None,
+        currency: None,
     }
 }
 
@@ -75,12 +76,14 @@ pub fn sku_terms(name: &str, price: i64) -> SkuTerms {
         requires_shipping: None,
         tracked: None,
         backorder_limit: None,
+        prices: None,
     }
 }
 
 pub fn percent_coupon(code: &str, percent_off: i64) -> CouponTerms {
     CouponTerms {
         code: code.parse().expect("a valid code"),
+        currency: None,
         amount_off: None,
         percent_off: Some(percent_off.try_into().expect("a valid percentage")),
         max_discount: None,

@@ -3,6 +3,7 @@
 mod audit;
 mod catalogue;
 mod migrations;
+mod pricing_tables;
 mod promotions;
 mod reservations;
 mod sales;

@@ -15,6 +15,7 @@ use orderly_proto::stock::*;
 
 use crate::catalogue::{import, shipping, skus, terms};
 use crate::promotions::{coupons, points};
+use crate::reservations::pricing_context::ShopUnits;
 use crate::reservations::{batches, grants, purchases, reserve, store, targets};
 use crate::stock::locations;
 use crate::{audit, sales, warehouse};
@@ -26,8 +27,8 @@ pub struct Service {
 
 impl Inventory for Service {
     async fn reserve(&self, batch: ReserveBatch, _: Actor) -> Result<ReserveAnswers> {
-        let answers =
-            self.db.transact_each(&batch.items, |tx, items| reserve::reserve(tx, items, self.point_value).boxed());
+        let shop = ShopUnits { currency: batch.shop_currency, point_value: self.point_value };
+        let answers = self.db.transact_each(&batch.items, |tx, items| reserve::reserve(tx, items, &shop).boxed());
         Ok(ReserveAnswers { items: answers.await.into_iter().map(ReserveAnswer::from).collect() })
     }
 
@@ -53,8 +54,8 @@ impl Inventory for Service {
     }
 
     async fn price_carts(&self, carts: Carts, _: Actor) -> Result<Prices> {
-        let quotes =
-            self.db.transact_each(&carts.items, |tx, carts| reserve::price(tx, carts, self.point_value).boxed());
+        let shop = ShopUnits { currency: carts.shop_currency, point_value: self.point_value };
+        let quotes = self.db.transact_each(&carts.items, |tx, carts| reserve::price(tx, carts, &shop).boxed());
         Ok(Prices { items: quotes.await.into_iter().map(Price::from).collect() })
     }
 
@@ -145,8 +146,8 @@ impl Inventory for Service {
         warehouse::read_ledger(&mut self.db.conn().await?, &filter).await
     }
 
-    async fn put_shipping(&self, table: ShippingTable, actor: Actor) -> Result<ShippingTable> {
-        self.db.transact(|tx| shipping::put(tx, &table, &actor).boxed()).await
+    async fn put_shipping(&self, put: PutShipping, actor: Actor) -> Result<ShippingTable> {
+        self.db.transact(|tx| shipping::put(tx, &put, &actor).boxed()).await
     }
 
     async fn get_shipping(&self, _: Empty, _: Actor) -> Result<ShippingTable> {

@@ -54,7 +54,7 @@ impl App {
             placer: Placer::start(db.clone(), inventory.clone(), settings.rules.clone()),
             commands: Commands::start(db.clone(), inventory.clone()),
             orders: OrderReader::start(db.clone()),
-            quotes: Quotes::start(inventory.clone()),
+            quotes: Quotes::start(inventory.clone(), settings.rules.currency.clone()),
             skus: SkuReader::start(inventory.clone()),
             courier: Courier::new(settings.webhooks_allow_private)?,
             watchers: Watchers::new(runtime.clone()),

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use axum::http::HeaderValue;
-use order_types::{Currency, Seconds};
+use order_types::{Currency, Refusal, Seconds};
 use orderly_broker::BrokerSettings;
 use orderly_proto::inventory::InventoryClient;
 use orderly_proto::payment::PaymentsClient;
@@ -105,6 +105,20 @@ pub struct CurrencyChange {
     pub currency: Currency,
     #[command(flatten)]
     pub database: OrdersDatabase,
+}
+
+impl Rules {
+    /// The currency that a request names, or else the shop's.
+    pub fn currency_or_own(&self, named: Option<&Currency>) -> Result<Currency, Refusal> {
+        let currency = named.unwrap_or(&self.currency);
+        currency.check_is_known().map_err(|refusal| refusal.in_field("currency"))?;
+        Ok(currency.clone())
+    }
+
+    /// The currency that a request names, unless it is the shop's.
+    pub fn other_currency(&self, named: Option<&Currency>) -> Result<Option<Currency>, Refusal> {
+        Ok(Some(self.currency_or_own(named)?).filter(|currency| *currency != self.currency))
+    }
 }
 
 impl InventoryUrls {

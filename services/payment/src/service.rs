@@ -4,14 +4,13 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use futures::FutureExt;
 use order_store::{Db, Result};
 use order_types::{Actor, Refusal};
-use orderly_api::payments::{ChannelView, PaymentView, Reconcile, Reconciliation};
-use orderly_proto::common::Empty;
+use orderly_api::payments::{ChannelFilter, ChannelView, PaymentView, Reconcile, Reconciliation};
 use orderly_proto::payment::{
     Callback, CallbackReply, Changed, ChannelList, Header, Payments, RefundRef, StartPayment,
 };
 use orderly_runtime::Runtime;
 
-use crate::channels::{Channels, Notice};
+use crate::channels::{Channel, Channels, Notice};
 use crate::payments::poller;
 use crate::payments::start::Starter;
 use crate::reconciliation::{self, Recorders};
@@ -38,9 +37,15 @@ impl Service {
     }
 }
 
+fn takes(channel: &dyn Channel, filter: &ChannelFilter) -> bool {
+    let Some(currency) = &filter.currency else { return true };
+    let takes_amount = filter.amount.is_none_or(|amount| channel.check_amount(amount, currency).is_ok());
+    channel.check_currency(currency).is_ok() && takes_amount
+}
+
 impl Payments for Service {
-    async fn list_channels(&self, _: Empty, _: Actor) -> Result<ChannelList> {
-        let views = self.channels.all().map(|channel| ChannelView {
+    async fn list_channels(&self, filter: ChannelFilter, _: Actor) -> Result<ChannelList> {
+        let views = self.channels.all().filter(|channel| takes(channel.as_ref(), &filter)).map(|channel| ChannelView {
             name: channel.name().into(),
             scenes: channel.scenes().iter().map(|&scene| scene.into()).collect(),
         });

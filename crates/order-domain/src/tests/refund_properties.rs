@@ -63,6 +63,7 @@ prop_compose! {
         let coupon = Coupon {
             code: "TEN".parse().unwrap(),
             enabled: true,
+            currency: "CNY".parse().unwrap(),
             discount,
             max_discount: cap.map(money),
             min_subtotal: None,
@@ -82,6 +83,8 @@ prop_compose! {
         let destination = Destination { country: "CN".parse().unwrap(), region: None };
         let cart = Cart {
             now: now(),
+            currency: &coupon.currency,
+            shop_currency: &coupon.currency,
             lines: cart_lines,
             coupon: lines.iter().any(|line| line.2).then_some(&coupon),
             coupon_uses: 0,

@@ -9,13 +9,14 @@ mod share_properties;
 use std::sync::LazyLock;
 
 use order_places::Destination;
-use order_types::{Code, LocationCode, Money, ShippingMethod, Timestamp, UnitsByLocation};
+use order_types::{Code, Currency, LocationCode, Money, ShippingMethod, Timestamp, UnitsByLocation};
 
 use crate::*;
 
 /// In order of priority, which is not the order of their codes.
 static LOCATIONS: LazyLock<[LocationCode; 3]> =
     LazyLock::new(|| ["north", "main", "east"].map(|code| code.parse().unwrap()));
+static YUAN: LazyLock<Currency> = LazyLock::new(|| "CNY".parse().unwrap());
 static NO_RATES: LazyLock<ShippingRates> = LazyLock::new(ShippingRates::default);
 static HUBEI: LazyLock<Destination> = LazyLock::new(|| destination("CN", "Hubei"));
 
@@ -47,6 +48,7 @@ fn coupon(discount: Discount) -> Coupon {
     Coupon {
         code: "TEN".parse().unwrap(),
         enabled: true,
+        currency: YUAN.clone(),
         discount,
         max_discount: None,
         min_subtotal: None,
@@ -62,6 +64,8 @@ fn coupon(discount: Discount) -> Coupon {
 fn cart<'a>(lines: impl IntoIterator<Item = (&'a Offer, i64)>) -> Cart<'a> {
     Cart {
         now: at(1000),
+        currency: &YUAN,
+        shop_currency: &YUAN,
         lines: lines
             .into_iter()
             .map(|(offer, quantity)| CartLine { offer, quantity, bought: 0, bought_in_sale: 0 })

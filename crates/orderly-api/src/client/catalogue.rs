@@ -4,18 +4,18 @@ use order_types::{Page, Paging, Sku};
 use reqwest::Method;
 
 use super::{Call, Client};
-use crate::catalogue::{Listing, NewSku, SaleTerms, SkuChanges, SkuTerms, SkuView};
+use crate::catalogue::{InCurrency, Listing, ListingFilter, NewSku, SaleTerms, SkuChanges, SkuTerms, SkuView};
 use crate::shipping::{PickupLocations, SavedShippingTable, ShippingTable};
 
 impl Client {
     /// List what is on sale.
-    pub fn list_skus(&self, paging: &Paging) -> Call<Page<Listing>> {
-        self.call(Method::GET, &["v1", "skus"]).query(paging)
+    pub fn list_skus(&self, filter: &ListingFilter) -> Call<Page<Listing>> {
+        self.call(Method::GET, &["v1", "skus"]).query(filter)
     }
 
     /// Read a SKU that is on sale.
-    pub fn get_sku(&self, sku: &Sku) -> Call<Listing> {
-        self.call(Method::GET, &["v1", "skus", sku.as_str()])
+    pub fn get_sku(&self, sku: &Sku, wanted: &InCurrency) -> Call<Listing> {
+        self.call(Method::GET, &["v1", "skus", sku.as_str()]).query(wanted)
     }
 
     /// List SKUs with their stock.

@@ -4,12 +4,12 @@ use order_types::{IdempotencyKey, OrderSn, Page, Paging};
 use reqwest::{Body, Method};
 
 use super::{Call, Client, Unparsed};
-use crate::payments::{ChannelView, PaymentRequest, PaymentView, Reconcile, Reconciliation};
+use crate::payments::{ChannelFilter, ChannelView, PaymentRequest, PaymentView, Reconcile, Reconciliation};
 
 impl Client {
     /// List the payment channels that are on.
-    pub fn list_channels(&self) -> Call<Page<ChannelView>> {
-        self.call(Method::GET, &["v1", "channels"])
+    pub fn list_channels(&self, filter: &ChannelFilter) -> Call<Page<ChannelView>> {
+        self.call(Method::GET, &["v1", "channels"]).query(filter)
     }
 
     /// Start paying for my order.

@@ -1,5 +1,6 @@
 //! What happened during a period.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use order_fsm::Status;
@@ -16,15 +17,15 @@ pub async fn orders_placed(conn: &mut Conn, period: &Range<Timestamp>) -> Result
     Ok(rows.into_iter().map(|(Coded(status), count)| (status, count)).collect())
 }
 
-pub async fn takings(conn: &mut Conn, period: &Range<Timestamp>, currency: &Currency) -> Result<i64> {
-    let select = "SELECT CAST(COALESCE(SUM(amount), 0) AS SIGNED) FROM receipts \
-                  WHERE received_at >= ? AND received_at < ? AND currency = ?";
-    query(select).bind(period.start).bind(period.end).bind(currency).scalar(conn).await
+pub async fn takings(conn: &mut Conn, period: &Range<Timestamp>) -> Result<HashMap<Currency, i64>> {
+    let select = "SELECT currency, CAST(SUM(amount) AS SIGNED) FROM receipts \
+                  WHERE received_at >= ? AND received_at < ? GROUP BY currency";
+    Ok(query(select).bind(period.start).bind(period.end).all(conn).await?.into_iter().collect())
 }
 
 /// The money that went back, less what of that returned.
-pub async fn refunds(conn: &mut Conn, period: &Range<Timestamp>, currency: &Currency) -> Result<i64> {
-    let select = "SELECT CAST(COALESCE(SUM(IF(is_reversal, -amount, amount)), 0) AS SIGNED) FROM refund_movements \
-                  STRAIGHT_JOIN refunds r ON r.id = refund_id WHERE moved_at >= ? AND moved_at < ? AND currency = ?";
-    query(select).bind(period.start).bind(period.end).bind(currency).scalar(conn).await
+pub async fn refunds(conn: &mut Conn, period: &Range<Timestamp>) -> Result<HashMap<Currency, i64>> {
+    let select = "SELECT currency, CAST(SUM(IF(is_reversal, -amount, amount)) AS SIGNED) FROM refund_movements \
+                  STRAIGHT_JOIN refunds r ON r.id = refund_id WHERE moved_at >= ? AND moved_at < ? GROUP BY currency";
+    Ok(query(select).bind(period.start).bind(period.end).all(conn).await?.into_iter().collect())
 }

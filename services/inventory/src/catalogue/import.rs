@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use order_store::{Locking, Result, Row, SqlBuilder, Statement, Tx, Value, insert_rows, update_rows};
 use order_types::normalize::lookalike_key;
 use order_types::{Actor, Count, LocationCode, Sku};
-use orderly_api::catalogue::{ImportWarning, Imported, ShelfView, SkuView, WarningCode};
+use orderly_api::catalogue::{ImportWarning, Imported, Prices, ShelfView, SkuView, WarningCode};
 use orderly_proto::catalogue::{ImportRow, ImportSkus};
 
 use super::skus::{self, SKUS, SkuRow};
@@ -135,6 +135,7 @@ fn fresh(row: &ImportRow) -> SkuView {
         sku: row.sku.clone(),
         name: row.name.to_string(),
         price: row.price,
+        prices: Prices::new(),
         on_sale: true,
         reward_points: 0,
         pay_within_seconds: None,

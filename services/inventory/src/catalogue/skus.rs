@@ -1,9 +1,9 @@
 //! Reading SKUs.
 
 use order_pricing::{Offer, Sale, Supply};
-use order_store::{Conn, Locking, Result, Row, Sort, SqlBuilder, Statement, Table, Tx, Value, update_rows};
-use order_types::{Cursor, Money, Refusal, Sku, Timestamp};
-use orderly_api::catalogue::{SaleView, ShelfView, SkuView};
+use order_store::{Conn, Json, Locking, Result, Row, Sort, SqlBuilder, Statement, Table, Tx, Value, update_rows};
+use order_types::{Currency, Cursor, Money, Refusal, Sku, Timestamp};
+use orderly_api::catalogue::{Prices, SaleView, ShelfView, SkuView};
 use orderly_proto::catalogue::{SkuFilter, SkuPage};
 
 use crate::stock::shelves::{Stock, StockColumns};
@@ -17,6 +17,7 @@ pub struct SkuRow {
     pub sku: Sku,
     pub name: String,
     pub price: Money,
+    pub prices: Option<Json<Prices>>,
     pub on_sale: bool,
     pub reward_points: i64,
     pub pay_within_seconds: Option<i64>,
@@ -32,6 +33,8 @@ pub struct SkuRow {
     pub sale_id: Option<Timestamp>,
     pub sale_starts_at: Option<Timestamp>,
     pub sale_price: Option<Money>,
+    /// Absent for the shop's.
+    pub sale_currency: Option<Currency>,
     pub sale_ends_at: Option<Timestamp>,
     pub sale_quantity: Option<i64>,
     pub sale_limit_per_member: Option<i64>,
@@ -44,13 +47,29 @@ pub struct SkuRow {
 }
 
 impl SkuRow {
-    pub fn offer(&self) -> Offer {
+    /// `None` if it has no price in the currency.
+    pub fn offer(&self, currency: &Currency, shop_currency: &Currency) -> Option<Offer> {
+        let price = if currency == shop_currency { self.price } else { self.other_price(currency)? };
+        let has_sale = self.sale_currency.as_ref().unwrap_or(shop_currency) == currency;
+        Some(self.offer_at(price, self.sale().filter(|_| has_sale)))
+    }
+
+    pub fn other_price(&self, currency: &Currency) -> Option<Money> {
+        self.prices.as_ref()?.get(currency).copied()
+    }
+
+    fn is_sale_running(&self) -> bool {
+        let price = self.sale_currency.as_ref().map_or(Some(self.price), |currency| self.other_price(currency));
+        price.is_some_and(|price| self.offer_at(price, self.sale()).running_sale(self.now).is_some())
+    }
+
+    pub fn offer_at(&self, price: Money, sale: Option<Sale>) -> Offer {
         let backorder_room = (self.backorder_limit - self.stock.backordered).max(0);
         let tracked = Supply::Tracked { available: self.stock.available(), backorder_room };
         Offer {
             sku: self.sku.clone(),
             name: self.name.clone(),
-            price: self.price,
+            price,
             on_sale: self.on_sale,
             supply: if self.tracked { tracked } else { Supply::Untracked },
             requires_shipping: self.requires_shipping,
@@ -58,7 +77,7 @@ impl SkuRow {
             reward_points: self.reward_points,
             limit_per_member: self.limit_per_member,
             pay_within_seconds: self.pay_within_seconds,
-            sale: self.sale(),
+            sale,
         }
     }
 
@@ -83,9 +102,10 @@ impl SkuRow {
 
 impl From<SkuRow> for SkuView {
     fn from(row: SkuRow) -> Self {
-        let running = row.offer().running_sale(row.now).is_some();
+        let running = row.is_sale_running();
+        let currency = row.sale_currency.clone();
         let sale = row.sale().map(|Sale { price, starts_at, ends_at, quantity, limit_per_member, taken, .. }| {
-            SaleView { price, starts_at, ends_at, quantity, limit_per_member, taken, running }
+            SaleView { price, currency, starts_at, ends_at, quantity, limit_per_member, taken, running }
         });
         let total = row.stock.total();
         let shelves = row.stock.shelves.into_iter().map(|(location, shelf)| ShelfView {
@@ -99,6 +119,7 @@ impl From<SkuRow> for SkuView {
             sku: row.sku,
             name: row.name,
             price: row.price,
+            prices: row.prices.map(|json| json.0).unwrap_or_default(),
             on_sale: row.on_sale,
             reward_points: row.reward_points,
             pay_within_seconds: row.pay_within_seconds,
@@ -149,6 +170,7 @@ pub async fn view(conn: &mut Conn, sku: &Sku) -> Result<SkuView> {
 
 pub async fn list(conn: &mut Conn, filter: &SkuFilter) -> Result<SkuPage> {
     let query = select().push(if filter.on_sale_only { " WHERE on_sale" } else { " WHERE TRUE" });
+    let query = query.push_if(" AND prices LIKE ", filter.priced_in.as_ref().map(|code| format!("%\"{code}\"%")));
     let position = |row: &SkuRow| Cursor { at: row.created_at, id: row.sku.to_string() };
     let page = query.page(conn, &filter.paging, Sort::newest_first("created_at", "sku"), position).await?;
     Ok(page.map(SkuView::from))

@@ -1,9 +1,9 @@
 //! Setting a SKU's terms.
 
-use order_store::{Error, Result, Row, Tx, insert_rows_with};
+use order_store::{Error, Json, Result, Row, Tx, insert_rows_with};
 use order_types::normalize::lookalike_key;
 use order_types::{Actor, Code, Count, Grams, Refusal, Seconds};
-use orderly_api::catalogue::SkuView;
+use orderly_api::catalogue::{Prices, SkuView};
 use orderly_proto::catalogue::{PatchSku, PutSku};
 
 use super::skus::{self, SkuRow};
@@ -15,6 +15,7 @@ struct KeptTerms {
     requires_shipping: Option<bool>,
     tracked: Option<bool>,
     backorder_limit: Option<Count>,
+    prices: Option<Prices>,
 }
 
 impl KeptTerms {
@@ -31,7 +32,9 @@ impl KeptTerms {
             let why = "it must be 0 unless the SKU is tracked and requires shipping";
             return Err(Refusal::invalid(why).in_field("backorder_limit"));
         }
+        let prices = self.prices.as_ref().or(row.prices.as_deref()).filter(|prices| !prices.is_empty());
         Ok(Row::new()
+            .set("prices", prices.map(Json))
             .set("on_sale", self.on_sale.unwrap_or(row.on_sale))
             .set("grams", self.grams.map_or(row.grams, Grams::get))
             .set("requires_shipping", requires_shipping)
@@ -64,6 +67,7 @@ pub async fn put(tx: &mut Tx, PutSku { sku, terms, only_if_new }: &PutSku, actor
         requires_shipping: terms.requires_shipping,
         tracked: terms.tracked,
         backorder_limit: terms.backorder_limit,
+        prices: terms.prices.clone(),
     };
     let columns = kept.columns(&skus::lock(tx, sku).await?)?;
     skus::update(tx, sku, columns).await?;
@@ -82,6 +86,7 @@ pub async fn patch(tx: &mut Tx, patch: &PatchSku, actor: &Actor) -> Result<SkuVi
         requires_shipping: patch.requires_shipping,
         tracked: patch.tracked,
         backorder_limit: patch.backorder_limit,
+        prices: patch.prices.clone(),
     };
     let columns = Row::new()
         .set("version", row.version + 1)

@@ -7,13 +7,13 @@ use order_store::{
     Conn, Error, Json, Locking, Result, Row, Sort, SqlBuilder, Statement, Table, Tx, insert_rows, query,
 };
 use order_types::normalize::code_key;
-use order_types::{Actor, Code, Count, CouponCode, Cursor, Paging, Percent, Refusal};
+use order_types::{Actor, Code, Count, CouponCode, Currency, Cursor, Paging, Percent, Refusal};
 use orderly_api::promotions::{CouponTerms, CouponView};
 use orderly_proto::promotions::{CouponPage, SwitchCoupon};
 
 pub const COUPONS: Table = Table { name: "coupons", key: "code" };
 
-pub fn terms(row: &CouponView) -> Result<Coupon, Refusal> {
+pub fn terms(row: &CouponView, shop_currency: &Currency) -> Result<Coupon, Refusal> {
     let discount = match row.amount_off {
         Some(amount) => Discount::Fixed(amount),
         None => Discount::Percent(row.percent_off.unwrap_or_default().try_into()?),
@@ -21,6 +21,7 @@ pub fn terms(row: &CouponView) -> Result<Coupon, Refusal> {
     Ok(Coupon {
         code: row.code.clone(),
         enabled: row.enabled,
+        currency: row.currency.as_ref().unwrap_or(shop_currency).clone(),
         discount,
         max_discount: row.max_discount,
         min_subtotal: row.min_subtotal,
@@ -54,6 +55,7 @@ pub async fn create(tx: &mut Tx, terms: &CouponTerms, actor: &Actor) -> Result<C
     let row = Row::new()
         .set("code", &terms.code)
         .set("code_key", code_key(terms.code.as_str()))
+        .set("currency", &terms.currency)
         .set("amount_off", terms.amount_off)
         .set("percent_off", terms.percent_off.map(Percent::get))
         .set("max_discount", terms.max_discount)

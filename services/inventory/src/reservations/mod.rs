@@ -6,7 +6,7 @@ pub mod consumer;
 pub mod counters;
 pub mod grants;
 pub mod holding;
-mod pricing_context;
+pub mod pricing_context;
 pub mod purchases;
 mod queue;
 pub mod reserve;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use order_pricing::{CartLine, Coupon, Offer, Quote, ShippingRates, price};
+use order_pricing::{CartLine, Coupon, Offer, Purpose, Quote, price};
 use order_store::{Locking, Result, Tx};
 use order_types::{
-    Code, CouponCode, CouponTerm, LineFacts, LocationCode, MemberId, Money, Refusal, Sku, Timestamp, merge_lines,
+    Code, CouponCode, CouponTerm, Currency, LineFacts, LocationCode, MemberId, Money, Refusal, Sku, Timestamp,
+    merge_lines,
 };
 use orderly_proto::inventory::Cart;
 
@@ -14,13 +15,19 @@ use super::counters::{Counters, Wanted};
 use super::holding::{Holding, Reservation};
 use super::purchases::{self, Purchases};
 use super::store;
-use crate::catalogue::shipping;
+use crate::pricing_tables::PricingTables;
 use crate::promotions::coupons;
 use crate::stock::locations;
 
+/// The settings that give stored numbers their meaning.
+pub struct ShopUnits {
+    pub currency: Currency,
+    pub point_value: Money,
+}
+
 pub struct PricingContext {
     pub counters: Counters,
-    rates: Arc<ShippingRates>,
+    tables: Arc<PricingTables>,
     /// In order of priority.
     locations: Vec<LocationCode>,
     /// The stored code for each that was typed.
@@ -33,8 +40,8 @@ pub struct PricingContext {
 }
 
 impl PricingContext {
-    pub async fn load(tx: &mut Tx, carts: &[&Cart], point_value: Money, locking: Locking) -> Result<Self> {
-        let rates = shipping::rates(tx).await?;
+    pub async fn load(tx: &mut Tx, carts: &[&Cart], shop: &ShopUnits, locking: Locking) -> Result<Self> {
+        let tables = PricingTables::load(tx, &shop.currency).await?;
         let typed_codes = carts.iter().filter_map(|cart| cart.coupon.as_ref()).collect();
         let coupon_codes = coupons::stored_codes(tx, &typed_codes).await?;
         let mut wanted = Wanted { coupons: coupon_codes.values().collect(), ..Wanted::default() };
@@ -56,7 +63,8 @@ impl PricingContext {
             true => vec![LocationCode::main()],
             false => locations::list(tx).await?.items.into_iter().map(|location| location.code).collect(),
         };
-        Ok(Self { counters, rates, locations, coupon_codes, purchases, coupon_uses, point_value, now: tx.now() })
+        let point_value = shop.point_value;
+        Ok(Self { counters, tables, locations, coupon_codes, purchases, coupon_uses, point_value, now: tx.now() })
     }
 
     /// The cart's coupon, as the shop spells it.
@@ -68,13 +76,15 @@ impl PricingContext {
         let member = &cart.member_id;
         let mut offers = Vec::new();
         for line in merge_lines(cart.lines.clone())? {
-            offers.push((self.offer(&line.sku)?, line.quantity.get()));
+            offers.push((self.offer(&line.sku, cart)?, line.quantity.get()));
         }
         let coupon = self.coupon(cart)?;
         let coupon_uses =
             coupon.as_ref().and_then(|coupon| self.coupon_uses.get(&(coupon.code.clone(), member.clone())));
         price(&order_pricing::Cart {
             now: self.now,
+            currency: &cart.currency,
+            shop_currency: &self.tables.shop_currency,
             lines: offers.iter().map(|(offer, quantity)| self.cart_line(offer, *quantity, member)).collect(),
             coupon: coupon.as_ref(),
             coupon_uses: coupon_uses.copied().unwrap_or(0),
@@ -82,7 +92,7 @@ impl PricingContext {
             points_balance: self.counters.accounts.of(member).balance,
             point_value: self.point_value,
             locations: &self.locations,
-            rates: &self.rates,
+            rates: self.tables.shipping.of(&cart.currency),
             destination: cart.destination.as_ref(),
             shipping_method: cart.shipping_method.as_ref(),
             purpose: cart.purpose,
@@ -90,11 +100,14 @@ impl PricingContext {
         })
     }
 
-    fn offer(&self, sku: &Sku) -> Result<Offer, Refusal> {
-        match self.counters.skus.get(sku) {
-            Some(row) => Ok(row.offer()),
-            None => Err(Code::UnknownSku.because(format!("there is no SKU `{sku}`")).with(LineFacts::new(sku).into())),
+    fn offer(&self, sku: &Sku, cart: &Cart) -> Result<Offer, Refusal> {
+        let unknown = |why: String| Code::UnknownSku.because(why).with(LineFacts::new(sku).into());
+        let row = self.counters.skus.get(sku).ok_or_else(|| unknown(format!("there is no SKU `{sku}`")))?;
+        if cart.purpose == Purpose::Exchange {
+            return Ok(row.offer_at(Money::ZERO, None));
         }
+        let offer = row.offer(&cart.currency, &self.tables.shop_currency);
+        offer.ok_or_else(|| unknown(format!("SKU `{sku}` has no price in {}", cart.currency)))
     }
 
     fn cart_line<'a>(&self, offer: &'a Offer, quantity: i64, member: &MemberId) -> CartLine<'a> {
@@ -111,7 +124,7 @@ impl PricingContext {
             let refusal = Code::CouponUnavailable.because(format!("there is no coupon `{typed}`"));
             return Err(refusal.with(CouponTerm::Code.into()));
         };
-        coupons::terms(&self.counters.coupons[code]).map(Some)
+        coupons::terms(&self.counters.coupons[code], &self.tables.shop_currency).map(Some)
     }
 
     /// Counts a new reservation, so that the carts after it in the batch see it.

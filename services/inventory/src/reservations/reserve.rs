@@ -2,23 +2,23 @@
 
 use order_pricing::{Quote, QuotedLine};
 use order_store::{Locking, Result, Tx};
-use order_types::{Code, Money, OrderSn, Refusal, Timestamp};
+use order_types::{Code, OrderSn, Refusal, Timestamp};
 use orderly_proto::inventory::{Cart, Placement, Reserve, Reserved};
 
 use super::holding::Reservation;
-use super::pricing_context::PricingContext;
+use super::pricing_context::{PricingContext, ShopUnits};
 use super::store::{self, Requested};
 use super::{batches, purchases};
 
-pub async fn price(tx: &mut Tx, carts: &[Cart], point_value: Money) -> Result<Vec<Result<Quote>>> {
-    let context = PricingContext::load(tx, &Vec::from_iter(carts), point_value, Locking::None).await?;
+pub async fn price(tx: &mut Tx, carts: &[Cart], shop: &ShopUnits) -> Result<Vec<Result<Quote>>> {
+    let context = PricingContext::load(tx, &Vec::from_iter(carts), shop, Locking::None).await?;
     Ok(carts.iter().map(|cart| Ok(context.price(cart)?)).collect())
 }
 
-pub async fn reserve(tx: &mut Tx, requests: &[Reserve], point_value: Money) -> Result<Vec<Result<Reserved>>> {
+pub async fn reserve(tx: &mut Tx, requests: &[Reserve], shop: &ShopUnits) -> Result<Vec<Result<Reserved>>> {
     let key_hashes: Vec<_> = requests.iter().map(Reserve::key_hash).collect();
     let carts: Vec<_> = requests.iter().map(|request| &request.cart).collect();
-    let mut context = PricingContext::load(tx, &carts, point_value, Locking::Wait).await?;
+    let mut context = PricingContext::load(tx, &carts, shop, Locking::Wait).await?;
     // Read under the SKUs' locks, or a copy could miss its twin and be refused for the stock that it took.
     let mut by_key = store::find_by_keys(tx, &key_hashes).await?;
 

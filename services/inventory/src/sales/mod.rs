@@ -26,6 +26,9 @@ async fn set(tx: &mut Tx, sku: &Sku, terms: &SaleTerms) -> Result<()> {
         return Err(Refusal::invalid("must be after starts_at").in_field("ends_at").into());
     }
     let row = skus::lock(tx, sku).await?;
+    if let Some(currency) = terms.currency.as_ref().filter(|currency| row.other_price(currency).is_none()) {
+        return Err(Refusal::invalid(format!("`{sku}` has no price in {currency}")).in_field("currency").into());
+    }
     let continued = identity::continued_sale(&row, terms)?;
     // An edit may have moved the last sale away from the start that is still its id.
     let is_id_taken = row.sale_id == Some(terms.starts_at);
@@ -38,6 +41,7 @@ async fn set(tx: &mut Tx, sku: &Sku, terms: &SaleTerms) -> Result<()> {
     let columns = Row::new()
         .set("sale_id", id)
         .set("sale_price", terms.price)
+        .set("sale_currency", &terms.currency)
         .set("sale_starts_at", terms.starts_at)
         .set("sale_ends_at", terms.ends_at)
         .set("sale_quantity", terms.quantity.map(Count::get))

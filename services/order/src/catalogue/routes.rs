@@ -4,7 +4,7 @@ use orderly_api::catalogue::*;
 use orderly_api::files::ImportOptions;
 use orderly_proto::catalogue::*;
 
-use super::import;
+use super::{import, prices};
 use crate::csv::Upload;
 use crate::http::prelude::*;
 
@@ -22,25 +22,33 @@ router![
 ];
 
 /// List what is on sale
-#[utoipa::path(get, path = "/v1/skus", tag = "Catalogue", security(()), params(Paging), responses((status = 200, body = Page<Listing>)))]
-async fn list_skus(app: State<App>, Query(paging): Query<Paging>) -> Answer<Page<Listing>> {
-    let page = app.inventory.list_skus(&SkuFilter { paging, on_sale_only: true }, &anonymous()).await?;
-    Ok(Json(page.map(|view| listing(view, &app))))
+#[utoipa::path(get, path = "/v1/skus", tag = "Catalogue", security(()), params(ListingFilter), responses((status = 200, body = Page<Listing>)))]
+async fn list_skus(app: State<App>, Query(filter): Query<ListingFilter>) -> Answer<Page<Listing>> {
+    let currency = app.rules.currency_or_own(filter.currency.as_ref())?;
+    let wanted = SkuFilter {
+        paging: Paging { limit: filter.limit, cursor: filter.cursor },
+        on_sale_only: true,
+        priced_in: app.rules.other_currency(Some(&currency))?,
+    };
+    let Page { items, next_cursor } = app.inventory.list_skus(&wanted, &anonymous()).await?;
+    let items = items.into_iter().filter_map(|view| prices::listing(view, &currency, &app.rules.currency));
+    Ok(Json(Page { items: items.collect(), next_cursor }))
 }
 
 /// Read a SKU that is on sale
-#[utoipa::path(get, path = "/v1/skus/{sku}", tag = "Catalogue", security(()), responses((status = 200, body = Listing)))]
-async fn get_sku(app: State<App>, Id(sku): Id<Sku>) -> Answer<Listing> {
-    match app.skus.read(sku, anonymous()).await? {
-        view if view.on_sale => Ok(Json(listing(view, &app))),
-        view => Err(Refusal::not_found("SKU", view.sku).into()),
-    }
+#[utoipa::path(get, path = "/v1/skus/{sku}", tag = "Catalogue", security(()), params(InCurrency), responses((status = 200, body = Listing)))]
+async fn get_sku(app: State<App>, Id(sku): Id<Sku>, Query(wanted): Query<InCurrency>) -> Answer<Listing> {
+    let currency = app.rules.currency_or_own(wanted.currency.as_ref())?;
+    let view = Some(app.skus.read(sku.clone(), anonymous()).await?).filter(|view| view.on_sale);
+    let listing = view.and_then(|view| prices::listing(view, &currency, &app.rules.currency));
+    Ok(Json(listing.ok_or_else(|| Refusal::not_found("SKU", sku))?))
 }
 
 /// List SKUs with their stock
 #[utoipa::path(get, path = "/v1/admin/skus", tag = "Admin: catalogue", params(Paging), responses((status = 200, body = Page<SkuView>)))]
 async fn search_skus(app: State<App>, staff: Staff, Query(paging): Query<Paging>) -> Answer<SkuPage> {
-    Ok(Json(app.inventory.list_skus(&SkuFilter { paging, on_sale_only: false }, &staff.actor()).await?))
+    let filter = SkuFilter { paging, on_sale_only: false, priced_in: None };
+    Ok(Json(app.inventory.list_skus(&filter, &staff.actor()).await?))
 }
 
 /// Read a SKU with its stock
@@ -53,6 +61,7 @@ async fn inspect_sku(app: State<App>, staff: Staff, Id(sku): Id<Sku>) -> Answer<
 #[utoipa::path(post, path = "/v1/admin/skus", tag = "Admin: catalogue", request_body = NewSku,
     responses((status = 201, body = SkuView)))]
 async fn create_sku(app: State<App>, staff: Staff, Body(new): Body<NewSku>) -> Created<SkuView> {
+    prices::check(new.prices.as_ref(), &app.rules.currency)?;
     let terms = SkuTerms {
         name: new.name,
         price: new.price,
@@ -64,6 +73,7 @@ async fn create_sku(app: State<App>, staff: Staff, Body(new): Body<NewSku>) -> C
         requires_shipping: new.requires_shipping,
         tracked: new.tracked,
         backorder_limit: new.backorder_limit,
+        prices: new.prices,
     };
     created(app.inventory.put_sku(&PutSku { sku: new.sku, terms, only_if_new: true }, &staff.actor()).await?)
 }
@@ -72,6 +82,7 @@ async fn create_sku(app: State<App>, staff: Staff, Body(new): Body<NewSku>) -> C
 #[utoipa::path(put, path = "/v1/admin/skus/{sku}", tag = "Admin: catalogue", request_body = SkuTerms,
     responses((status = 200, body = SkuView)))]
 async fn put_sku(app: State<App>, staff: Staff, Name(sku): Name<Sku>, Body(terms): Body<SkuTerms>) -> Answer<SkuView> {
+    prices::check(terms.prices.as_ref(), &app.rules.currency)?;
     Ok(Json(app.inventory.put_sku(&PutSku { sku, terms, only_if_new: false }, &staff.actor()).await?))
 }
 
@@ -84,6 +95,7 @@ async fn patch_sku(
     Id(sku): Id<Sku>,
     Body(changes): Body<SkuChanges>,
 ) -> Answer<SkuView> {
+    prices::check(changes.prices.as_ref(), &app.rules.currency)?;
     let patch = PatchSku {
         sku,
         expected_version: changes.expected_version,
@@ -95,6 +107,7 @@ async fn patch_sku(
         requires_shipping: changes.requires_shipping,
         tracked: changes.tracked,
         backorder_limit: changes.backorder_limit,
+        prices: changes.prices,
         pay_within: changes.pay_within_seconds.map(|seconds| NewPaymentWindow { seconds }),
         limit_per_member: changes.limit_per_member.map(|units| NewLimit { units }),
     };
@@ -107,6 +120,7 @@ async fn patch_sku(
 #[utoipa::path(put, path = "/v1/admin/skus/{sku}/sale", tag = "Admin: catalogue", request_body = SaleTerms,
     responses((status = 200, body = SkuView)))]
 async fn put_sale(app: State<App>, staff: Staff, Id(sku): Id<Sku>, Body(terms): Body<SaleTerms>) -> Answer<SkuView> {
+    let terms = SaleTerms { currency: app.rules.other_currency(terms.currency.as_ref())?, ..terms };
     Ok(Json(app.inventory.put_sale(&PutSale { sku, terms: Some(terms) }, &staff.actor()).await?))
 }
 
@@ -128,21 +142,4 @@ async fn import_skus(app: State<App>, staff: Staff, upload: Upload) -> Answer<Im
     let mut imported = app.inventory.import_skus(&file.import, &staff.actor()).await?;
     imported.warnings.splice(..0, file.warnings);
     Ok(Json(imported))
-}
-
-fn listing(view: SkuView, app: &App) -> Listing {
-    let sale = view.sale.filter(|sale| sale.running);
-    let is_on_shelf = !view.tracked || view.available > 0;
-    let on_backorder = !is_on_shelf && view.backordered < view.backorder_limit;
-    Listing {
-        sku: view.sku,
-        name: view.name,
-        price: sale.as_ref().map_or(view.price, |sale| sale.price),
-        currency: app.rules.currency.clone(),
-        in_stock: is_on_shelf || on_backorder,
-        on_backorder,
-        requires_shipping: view.requires_shipping,
-        list_price: sale.as_ref().map(|_| view.price),
-        sale_ends_at: sale.map(|sale| sale.ends_at),
-    }
 }

@@ -3,6 +3,7 @@
 use order_places::{PlaceName, find_country, find_regions};
 use orderly_api::shipping::{PickupLocation, PickupLocations, SavedShippingTable, ShippingRow, ShippingTable};
 use orderly_api::stock::LocationView;
+use orderly_proto::catalogue::PutShipping;
 use orderly_proto::common::Empty;
 
 use crate::http::prelude::*;
@@ -34,12 +35,8 @@ async fn put_shipping_rates(
     staff: Staff,
     Body(table): Body<ShippingTable>,
 ) -> Answer<SavedShippingTable> {
-    let currency = &app.rules.currency;
-    if let Some(index) = table.rates.iter().position(|row| row.currency.as_ref().is_some_and(|own| own != currency)) {
-        let refusal = Refusal::invalid(format!("the shop sells in {currency}"));
-        return Err(refusal.in_field(&format!("rates[{index}].currency")).into());
-    }
-    let ShippingTable { rates } = app.inventory.put_shipping(&table, &staff.actor()).await?;
+    let put = PutShipping { table, shop_currency: app.rules.currency.clone() };
+    let ShippingTable { rates } = app.inventory.put_shipping(&put, &staff.actor()).await?;
     let unknown_regions = rates.iter().filter_map(unknown_region).collect();
     Ok(Json(SavedShippingTable { rates, unknown_regions }))
 }

@@ -38,6 +38,13 @@ async fn read_fees(app: &App, order: &Order, new: Destination, actor: &Actor) ->
 async fn fee_to(app: &App, order: &Order, destination: Destination, actor: &Actor) -> Result<Money> {
     let goods = order.amounts.payable.minus(order.amounts.shipping)?;
     let method = order.shipping_method.clone().unwrap_or_else(ShippingMethod::standard);
-    let query = ShippingQuery { destination, goods, grams: order.grams, method };
+    let query = ShippingQuery {
+        destination,
+        goods,
+        grams: order.grams,
+        method,
+        currency: order.currency.clone(),
+        shop_currency: app.rules.currency.clone(),
+    };
     Ok(app.inventory.price_shipping(&query, actor).await?.fee)
 }

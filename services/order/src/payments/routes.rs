@@ -2,8 +2,7 @@
 
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use orderly_api::payments::{ChannelView, PaymentRequest, PaymentView, Reconcile, Reconciliation};
-use orderly_proto::common::Empty;
+use orderly_api::payments::{ChannelFilter, ChannelView, PaymentRequest, PaymentView, Reconcile, Reconciliation};
 use orderly_proto::payment::{Callback, Header, StartPayment, payment_view};
 use orders_db::{Scope, payments};
 
@@ -12,9 +11,12 @@ use crate::http::prelude::*;
 router![list_channels, start_payment, list_payments, inspect_payments, callback, reconcile];
 
 /// List the payment channels that are on
-#[utoipa::path(get, path = "/v1/channels", tag = "Payments", security(()), responses((status = 200, body = Page<ChannelView>)))]
-async fn list_channels(app: State<App>) -> Answer<Page<ChannelView>> {
-    Ok(Json(Page { items: app.payments.list_channels(&Empty {}, &anonymous()).await?.items, next_cursor: None }))
+#[utoipa::path(get, path = "/v1/channels", tag = "Payments", security(()), params(ChannelFilter), responses((status = 200, body = Page<ChannelView>)))]
+async fn list_channels(app: State<App>, Query(mut filter): Query<ChannelFilter>) -> Answer<Page<ChannelView>> {
+    if filter.currency.is_some() || filter.amount.is_some() {
+        filter.currency = Some(app.rules.currency_or_own(filter.currency.as_ref())?);
+    }
+    Ok(Json(Page { items: app.payments.list_channels(&filter, &anonymous()).await?.items, next_cursor: None }))
 }
 
 /// Start paying for my order

@@ -125,7 +125,8 @@ impl Placement {
         let Some(&first) = indexes.first() else { return Vec::new() };
         let item =
             |&index: &usize| Reserve { key: requests[index].keyed.key.clone(), cart: requests[index].cart.clone() };
-        let batch = ReserveBatch { items: indexes.iter().map(item).collect() };
+        let batch =
+            ReserveBatch { items: indexes.iter().map(item).collect(), shop_currency: self.rules.currency.clone() };
         let answers = self.inventory.reserve(&batch, &requests[first].actor).await;
         or_fail_all(indexes.len(), answers.map(|answers| answers.items.into_iter().map(Into::into).collect()))
     }
@@ -198,7 +199,7 @@ impl Placement {
             sn: order_sn,
             member_id: cart.member_id.clone(),
             quote,
-            currency: self.rules.currency.clone(),
+            currency: cart.currency.clone(),
             coupon,
             address: address.as_ref().map(|checked| checked.address().clone()),
             note: note.clone(),

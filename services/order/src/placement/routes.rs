@@ -12,15 +12,17 @@ use tokio::sync::oneshot;
 use super::placer::{Placed, Request};
 use crate::http::prelude::*;
 use crate::orders::views;
+use crate::settings::Rules;
 
 router![quote, place_order];
 
 /// Price a cart without holding anything
 #[utoipa::path(post, path = "/v1/quotes", tag = "Orders", request_body = OrderRequest, responses((status = 200, body = QuoteView)))]
 async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
-    let CheckedRequest { cart, .. } = check(&request, &member)?;
+    let CheckedRequest { cart, .. } = check(&request, &member, &app.rules)?;
+    let currency = cart.currency.clone();
     let quote = app.quotes.price(Cart { purpose: Purpose::Quote, ..cart }, member.actor()).await?;
-    Ok(Json(views::quote(quote, app.rules.currency.clone())))
+    Ok(Json(views::quote(quote, currency)))
 }
 
 /// Place an order
@@ -33,7 +35,7 @@ async fn place_order(
     key: Key,
     Body(request): Body<OrderRequest>,
 ) -> Created<OrderView> {
-    let checked = check(&request, &member);
+    let checked = check(&request, &member, &app.rules);
     let keyed = keyed(request, key, &member);
     let placed = match checked {
         Ok(CheckedRequest { cart, address, note }) => {
@@ -71,7 +73,7 @@ struct CheckedRequest {
     note: Option<Text>,
 }
 
-fn check(request: &OrderRequest, member: &Member) -> Result<CheckedRequest, Refusal> {
+fn check(request: &OrderRequest, member: &Member, rules: &Rules) -> Result<CheckedRequest, Refusal> {
     let address = request.address.as_ref().map(CheckedAddress::new).transpose();
     let address = address.map_err(|refusal| refusal.in_field("address"))?;
     let note = request.note.as_deref().map(str::parse::<Text>).transpose();
@@ -85,6 +87,7 @@ fn check(request: &OrderRequest, member: &Member) -> Result<CheckedRequest, Refu
         expected_payable: request.expected_payable,
         shipping_method: request.shipping_method.clone(),
         purpose: Purpose::Order,
+        currency: rules.currency_or_own(request.currency.as_ref())?,
     };
     Ok(CheckedRequest { cart, address, note })
 }

@@ -25,31 +25,39 @@ async fn create_coupon(app: State<App>, staff: Staff, Body(terms): Body<CouponTe
     if terms.skus.as_ref().is_some_and(|skus| !(1..=1000).contains(&skus.len())) {
         return Err(Refusal::invalid("skus: list 1 to 1000 SKUs, or leave the field out for all").into());
     }
-    created(app.inventory.create_coupon(&terms, &staff.actor()).await?)
+    let terms = CouponTerms { currency: app.rules.other_currency(terms.currency.as_ref())?, ..terms };
+    created(with_currency(&app, app.inventory.create_coupon(&terms, &staff.actor()).await?))
 }
 
 /// List coupons
 #[utoipa::path(get, path = "/v1/admin/coupons", tag = "Admin: coupons", params(Paging), responses((status = 200, body = Page<CouponView>)))]
 async fn list_coupons(app: State<App>, staff: Staff, Query(paging): Query<Paging>) -> Answer<CouponPage> {
-    Ok(Json(app.inventory.list_coupons(&paging, &staff.actor()).await?))
+    Ok(Json(app.inventory.list_coupons(&paging, &staff.actor()).await?.map(|view| with_currency(&app, view))))
 }
 
 /// Read a coupon
 #[utoipa::path(get, path = "/v1/admin/coupons/{code}", tag = "Admin: coupons", responses((status = 200, body = CouponView)))]
 async fn get_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>) -> Answer<CouponView> {
-    Ok(Json(app.inventory.get_coupon(&CouponRef { code }, &staff.actor()).await?))
+    Ok(Json(with_currency(&app, app.inventory.get_coupon(&CouponRef { code }, &staff.actor()).await?)))
 }
 
 /// Switch a coupon off; orders that hold it keep it
 #[utoipa::path(post, path = "/v1/admin/coupons/{code}/disable", tag = "Admin: coupons", responses((status = 200, body = CouponView)))]
 async fn disable_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>, _: NoBody) -> Answer<CouponView> {
-    Ok(Json(app.inventory.switch_coupon(&SwitchCoupon { code, enabled: false }, &staff.actor()).await?))
+    let view = app.inventory.switch_coupon(&SwitchCoupon { code, enabled: false }, &staff.actor()).await?;
+    Ok(Json(with_currency(&app, view)))
 }
 
 /// Switch a coupon back on
 #[utoipa::path(post, path = "/v1/admin/coupons/{code}/enable", tag = "Admin: coupons", responses((status = 200, body = CouponView)))]
 async fn enable_coupon(app: State<App>, staff: Staff, Id(code): Id<CouponCode>, _: NoBody) -> Answer<CouponView> {
-    Ok(Json(app.inventory.switch_coupon(&SwitchCoupon { code, enabled: true }, &staff.actor()).await?))
+    let view = app.inventory.switch_coupon(&SwitchCoupon { code, enabled: true }, &staff.actor()).await?;
+    Ok(Json(with_currency(&app, view)))
+}
+
+/// Inventory does not know the shop's currency.
+fn with_currency(app: &App, view: CouponView) -> CouponView {
+    CouponView { currency: view.currency.or_else(|| Some(app.rules.currency.clone())), ..view }
 }
 
 /// Read my balance of points

@@ -1,6 +1,6 @@
 //! The shop's days in figures, and what is waiting for a person.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
@@ -12,6 +12,7 @@ use orders_db::reports::{backlog, days};
 use crate::settings::Rules;
 
 pub async fn read(conn: &mut Conn, rules: &Rules, range: Days) -> Result<Summary> {
+    let currency = rules.currency_or_own(range.currency.as_ref())?;
     let zone = &rules.time_zone;
     let now = Timestamp::now();
     let to = range.to.unwrap_or(Day(now.utc().with_timezone(zone).date_naive()).plus(1));
@@ -22,6 +23,7 @@ pub async fn read(conn: &mut Conn, rules: &Rules, range: Days) -> Result<Summary
     }
     let mut orders_by_status: BTreeMap<String, i64> =
         OrderStatus::ALL.iter().map(|status| (status.name().into(), 0)).collect();
+    let mut other_currencies = BTreeSet::new();
     let mut figures = Vec::new();
     for date in (0..length).map(|offset| from.plus(offset)) {
         let day = date.start_in(zone)..date.plus(1).start_in(zone);
@@ -30,13 +32,20 @@ pub async fn read(conn: &mut Conn, rules: &Rules, range: Days) -> Result<Summary
             *orders_by_status.entry(status.name().into()).or_default() += count;
             orders += count;
         }
-        let takings = days::takings(conn, &day, &rules.currency).await?;
-        let refunds = days::refunds(conn, &day, &rules.currency).await?;
-        figures.push(DayFigures { date, orders, takings, refunds });
+        let mut takings = days::takings(conn, &day).await?;
+        let mut refunds = days::refunds(conn, &day).await?;
+        figures.push(DayFigures {
+            date,
+            orders,
+            takings: takings.remove(&currency).unwrap_or(0),
+            refunds: refunds.remove(&currency).unwrap_or(0),
+        });
+        other_currencies.extend(takings.into_keys().chain(refunds.into_keys()));
     }
     let attention = backlog::attention(conn, now - rules.ship_within_seconds.into()).await?;
     Ok(Summary {
-        currency: rules.currency.clone(),
+        currency,
+        other_currencies: other_currencies.into_iter().collect(),
         time_zone: zone.name().into(),
         orders_by_status,
         days: figures,

@@ -72,9 +72,11 @@ impl Exchange<'_> {
             expected_payable: None,
             shipping_method: order.shipping_method.clone(),
             purpose: Purpose::Exchange,
+            currency: order.currency.clone(),
         };
         let items = vec![Reserve { key: format!("exchange {}", self.of.id).parse()?, cart }];
-        let mut answers = self.app.inventory.reserve(&ReserveBatch { items }, self.actor).await?;
+        let batch = ReserveBatch { items, shop_currency: self.app.rules.currency.clone() };
+        let mut answers = self.app.inventory.reserve(&batch, self.actor).await?;
         answers.items.pop().ok_or_else(|| Error::internal("inventory gave no answer"))?.into()
     }
 

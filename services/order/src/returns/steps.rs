@@ -6,6 +6,7 @@ use order_domain::{Action, Command, ReceivedLine, Return, ReturnedLine};
 use order_fsm::returns::ReturnStatus;
 use order_store::{Error, Result};
 use order_types::{Actor, Keyed, LineRequest, Money, OrderSn, Refusal, ReturnId, Sku, check_line_count};
+use orderly_api::catalogue::SkuView;
 use orderly_api::returns::{Approval, Reception, ReceptionLine, ReturnLine, ReturnRequest};
 use orderly_proto::catalogue::SkuCodes;
 use orderly_proto::common::Empty;
@@ -14,6 +15,7 @@ use orders_db::returns;
 
 use super::exchange;
 use crate::app::App;
+use crate::catalogue::prices::usual_price;
 use crate::stock::locations;
 
 pub async fn request(app: &App, sn: OrderSn, request: ReturnRequest, keyed: Keyed, actor: Actor) -> Result<Return> {
@@ -32,7 +34,7 @@ pub async fn request(app: &App, sn: OrderSn, request: ReturnRequest, keyed: Keye
     order.returns.into_iter().find(|it| it.id.as_str() == id).ok_or_else(|| Error::internal("a key names no return"))
 }
 
-/// Of the order's SKUs, and of those asked for in exchange that are on sale.
+/// Of the order's SKUs, and of those asked for in exchange that are on sale, in the order's currency.
 async fn read_usual_prices(
     app: &App,
     sn: &OrderSn,
@@ -54,7 +56,8 @@ async fn read_usual_prices(
         return Err(Refusal::invalid(why).in_field("lines").into());
     }
     found.retain(|view| view.on_sale || !asked_for.contains(&view.sku));
-    Ok(found.into_iter().map(|view| (view.sku, view.price)).collect())
+    let priced = |view: &SkuView| Some((view.sku.clone(), usual_price(view, &order.currency, &app.rules.currency)?));
+    Ok(found.iter().filter_map(priced).collect())
 }
 
 pub async fn approve(app: &App, id: &ReturnId, approval: Approval, actor: Actor) -> Result<Applied> {

@@ -16,7 +16,7 @@ use async_trait::async_trait;
 use axum::http::HeaderMap;
 use chrono::{FixedOffset, Offset, Utc};
 use order_domain::Payment;
-use order_types::{Checkout, Day, Refusal};
+use order_types::{Checkout, Currency, Day, Money, Refusal};
 use orderly_proto::payment::CallbackReply;
 
 pub use vocabulary::*;
@@ -28,6 +28,16 @@ pub trait Channel: Send + Sync {
     /// The values that a payment's `scene` may take, the default first.
     fn scenes(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Refuses a currency that the provider does not take.
+    fn check_currency(&self, _currency: &Currency) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Refuses an amount that the provider does not take, of a currency that it does.
+    fn check_amount(&self, _amount: Money, _currency: &Currency) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// Checks a payment before it is stored. Gives its checkout if that takes no call to the provider.

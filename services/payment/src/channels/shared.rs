@@ -77,13 +77,11 @@ pub fn yuan() -> Currency {
     "CNY".parse().expect("a currency code")
 }
 
-pub fn only_yuan(payment: &Payment) -> Result<(), Refusal> {
-    match payment.currency == yuan() {
-        true => Ok(()),
-        false => {
-            Err(Refusal::invalid(format!("channel: {} takes only CNY, not {}", payment.channel, payment.currency)))
-        }
+pub fn only_yuan(channel: &str, currency: &Currency) -> Result<(), Refusal> {
+    if *currency != yuan() {
+        return Err(Refusal::invalid(format!("channel: {channel} takes only CNY, not {currency}")));
     }
+    Ok(())
 }
 
 /// A payment's end, within the longest that its provider allows.

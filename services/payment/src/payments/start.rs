@@ -118,6 +118,8 @@ impl PaymentBatch {
 
 fn draft(channel: &dyn Channel, order: &Order, request: &PaymentRequest, now: Timestamp) -> Result<Payment> {
     order.check_can_start_payment()?;
+    channel.check_currency(&order.currency)?;
+    channel.check_amount(order.amounts.payable, &order.currency)?;
     let PaymentRequest { scene, return_url, openid, .. } = request.clone();
     let scenes = channel.scenes();
     if let Some(scene) = scene.as_ref().filter(|scene| !scenes.is_empty() && !scenes.contains(&scene.as_str())) {

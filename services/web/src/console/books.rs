@@ -1,7 +1,7 @@
 //! Checking the books: against a provider's statement, and against themselves. Both run only when asked.
 
 use order_types::Day;
-use orderly_api::payments::{DifferenceKind, Reconcile, Reconciliation};
+use orderly_api::payments::{ChannelFilter, DifferenceKind, Reconcile, Reconciliation};
 
 use crate::prelude::*;
 use crate::ui::words;
@@ -28,7 +28,7 @@ async fn compare(v: &Visit) -> Result<Reconciliation> {
 
 async fn reconciliation_page(v: Visit, report: Markup) -> Page {
     v.require("POST /v1/admin/reconciliations")?;
-    let channels = gateway::read(v.api().list_channels()).await?;
+    let channels = gateway::read(v.api().list_channels(&ChannelFilter::default())).await?;
     let yesterday = Day(Timestamp::now().utc().with_timezone(&v.zone()).date_naive()).plus(-1);
     let fields = html! {
         p.muted {

@@ -35,9 +35,10 @@ fn row(v: &Visit, coupon: &CouponView) -> [Markup; 5] {
     };
     let may_switch = v.may(&format!("POST /v1/admin/coupons/{{code}}/{verb}"));
     let skus = coupon.skus.as_ref().map(|skus| skus.iter().map(Sku::as_str).collect::<Vec<_>>());
+    let in_its_currency = |amount| money(amount, coupon.currency.as_ref().unwrap_or(&v.shop.currency));
     let terms = html! {
-        @if let Some(least) = coupon.min_subtotal { p { (v.t("Spend ", "满 ")) (v.money(least)) } }
-        @if let Some(most) = coupon.max_discount { p { (v.t("Up to ", "最多减 ")) (v.money(most)) } }
+        @if let Some(least) = coupon.min_subtotal { p { (v.t("Spend ", "满 ")) (in_its_currency(least)) } }
+        @if let Some(most) = coupon.max_discount { p { (v.t("Up to ", "最多减 ")) (in_its_currency(most)) } }
         @if let Some(limit) = coupon.per_member_limit { p { (v.t("Uses per member: ", "每人限用：")) (limit) } }
         @if let Some(skus) = &skus { p { (v.t("Only ", "仅限 ")) (skus.join(", ")) } }
         @if let Some(at) = coupon.starts_at { p { (v.t("From ", "开始：")) (v.time(at)) } }
@@ -45,7 +46,7 @@ fn row(v: &Visit, coupon: &CouponView) -> [Markup; 5] {
     };
     [
         html! { strong.id { (coupon.code) } },
-        text_or_dash(coupon.amount_off.map(|amount| v.money(amount)).or(percent)),
+        text_or_dash(coupon.amount_off.map(in_its_currency).or(percent)),
         terms,
         html! { (coupon.used) @if let Some(limit) = coupon.total_limit { " / " (limit) } },
         html! { div.actions { (status) @if may_switch { (row_button(verb, coupon.code.as_str(), label)) } } },
@@ -88,6 +89,7 @@ fn entered_terms(v: &Visit) -> Result<CouponTerms> {
     let currency = &v.shop.currency;
     Ok(CouponTerms {
         code: v.form.required_text("code")?,
+        currency: None,
         amount_off: v.entered_money("amount_off", currency)?,
         percent_off: v.form.optional("percent_off")?,
         max_discount: v.entered_money("max_discount", currency)?,

@@ -123,6 +123,7 @@ fn entered_terms(v: &Visit) -> Result<SkuTerms> {
         requires_shipping: None,
         tracked: None,
         backorder_limit: None,
+        prices: None,
     })
 }
 
@@ -160,6 +161,7 @@ async fn add(v: &Visit) -> Result<SkuView> {
         requires_shipping: terms.requires_shipping,
         tracked: terms.tracked,
         backorder_limit: terms.backorder_limit,
+        prices: terms.prices,
     };
     gateway::read(v.api().create_sku(&request)).await
 }

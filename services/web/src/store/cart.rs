@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, stream};
 use order_types::{Bounded, Quantity, Sku, Units};
-use orderly_api::catalogue::Listing;
+use orderly_api::catalogue::{InCurrency, Listing};
 
 use crate::cookies::{Cookie, VALUE_BYTES_MAX};
 use crate::fields::Fields;
@@ -64,7 +64,7 @@ pub async fn show(v: Visit) -> Page {
     let api = v.api();
     let mut calls = Vec::new();
     for line in &cart.0 {
-        calls.push(gateway::read(api.get_sku(&line.sku)));
+        calls.push(gateway::read(api.get_sku(&line.sku, &InCurrency::default())));
     }
     let mut rows = Vec::new();
     let mut subtotal = Money::ZERO;

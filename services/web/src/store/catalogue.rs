@@ -1,6 +1,6 @@
 //! What is on sale, newest first.
 
-use orderly_api::catalogue::Listing;
+use orderly_api::catalogue::{Listing, ListingFilter};
 
 use super::cart::Cart;
 use crate::prelude::*;
@@ -9,7 +9,8 @@ use crate::ui::words::badge;
 
 pub async fn show(v: Visit) -> Page {
     let paging = v.paging()?;
-    let list = gateway::read(v.api().list_skus(&paging)).await?;
+    let filter = ListingFilter { currency: None, limit: paging.limit, cursor: paging.cursor };
+    let list = gateway::read(v.api().list_skus(&filter)).await?;
     let cart = Cart::of(&v);
     let body = html! {
         div.hero {

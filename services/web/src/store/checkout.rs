@@ -94,6 +94,7 @@ async fn quote(v: &Visit, choices: &Choices) -> Result<QuoteView> {
         expected_payable: None,
         note: None,
         shipping_method: None,
+        currency: None,
     };
     gateway::read(v.api().quote(&request)).await
 }
@@ -167,6 +168,7 @@ async fn place(v: &Visit) -> Result<OrderView> {
         expected_payable: Some(Money::try_from(expected.get())?),
         note: v.form.filled("note").map(str::to_owned),
         shipping_method: None,
+        currency: None,
     };
     let key = v.form.key()?;
     gateway::read(v.api().place_order(&key, &request)).await

@@ -25,7 +25,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
     let refunds = gateway::read(api.list_refunds(&sn, &newest)).await?.items;
     let returns = gateway::read(api.list_order_returns(&sn, &newest_returns)).await?.items;
     let ways_to_pay = if order.allows(OrderEvent::Pay) {
-        payment::choices(&v).await
+        payment::choices(&v, &order).await
     } else {
         html! {}
     };

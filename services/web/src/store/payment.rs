@@ -4,7 +4,8 @@ use maud::PreEscaped;
 use order_fsm::order::OrderEvent;
 use order_fsm::payment::PaymentStatus;
 use order_types::{CheckoutKind, OrderSn, Text};
-use orderly_api::payments::{PaymentRequest, PaymentView};
+use orderly_api::orders::OrderView;
+use orderly_api::payments::{ChannelFilter, PaymentRequest, PaymentView};
 use qrcode::QrCode;
 use qrcode::render::svg;
 
@@ -18,8 +19,9 @@ use crate::visit::see;
 use crate::{assets, guard};
 
 /// With the payment service down, the rest of the order's page still shows.
-pub async fn choices(v: &Visit) -> Markup {
-    let channels = match gateway::read(v.api().list_channels()).await {
+pub async fn choices(v: &Visit, order: &OrderView) -> Markup {
+    let filter = ChannelFilter { currency: Some(order.currency.clone()), amount: Some(order.amounts.payable) };
+    let channels = match gateway::read(v.api().list_channels(&filter)).await {
         Ok(list) => list.items,
         Err(failure) => return failure.alert(v),
     };

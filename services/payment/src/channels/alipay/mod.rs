@@ -12,7 +12,7 @@ use anyhow::Context;
 use async_trait::async_trait;
 use axum::http::HeaderMap;
 use order_domain::Payment;
-use order_types::{Checkout, CheckoutKind, Money, Refusal, Timestamp};
+use order_types::{Checkout, CheckoutKind, Currency, Money, Refusal, Timestamp};
 use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
@@ -137,11 +137,18 @@ impl Channel for Alipay {
         &["page", "qr"]
     }
 
-    fn prepare(&self, payment: &Payment) -> Result<Option<Checkout>, Refusal> {
-        shared::only_yuan(payment)?;
-        if payment.amount.minor_units() > 100_000_000 * 100 {
+    fn check_currency(&self, currency: &Currency) -> Result<(), Refusal> {
+        shared::only_yuan(self.name(), currency)
+    }
+
+    fn check_amount(&self, amount: Money, _: &Currency) -> Result<(), Refusal> {
+        if amount.minor_units() > 100_000_000 * 100 {
             return Err(Refusal::invalid("channel: Alipay takes at most 100,000,000 CNY"));
         }
+        Ok(())
+    }
+
+    fn prepare(&self, payment: &Payment) -> Result<Option<Checkout>, Refusal> {
         if payment.options.scene.as_ref().is_some_and(|scene| scene.as_str() == "qr") {
             return Ok(None);
         }

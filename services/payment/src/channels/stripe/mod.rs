@@ -1,5 +1,6 @@
 //! Stripe, through PaymentIntents. An intent succeeds at most once, so its id serves as the transaction id.
 
+mod amounts;
 mod api;
 mod objects;
 mod webhook;
@@ -10,12 +11,13 @@ use anyhow::ensure;
 use async_trait::async_trait;
 use axum::http::HeaderMap;
 use order_domain::Payment;
-use order_types::{Checkout, CheckoutKind, Refusal, Timestamp};
+use order_types::{Checkout, CheckoutKind, Currency, Money, Refusal, Timestamp};
 use orderly_runtime::Secret;
 use secrecy::ExposeSecret;
 
+use self::amounts::to_stripe;
 use self::api::Api;
-use self::objects::{BalanceTransaction, Intent, PAYMENT_KEY, REFUND_KEY, Refund, to_stripe};
+use self::objects::{BalanceTransaction, Intent, PAYMENT_KEY, REFUND_KEY, Refund};
 use super::shared::required;
 use super::*;
 
@@ -94,8 +96,16 @@ impl Channel for Stripe {
         "stripe"
     }
 
-    fn prepare(&self, payment: &Payment) -> Result<Option<Checkout>, Refusal> {
-        to_stripe(payment.amount, &payment.currency).map(|_| None)
+    fn check_currency(&self, currency: &Currency) -> Result<(), Refusal> {
+        amounts::check_currency(currency)
+    }
+
+    fn check_amount(&self, amount: Money, currency: &Currency) -> Result<(), Refusal> {
+        amounts::check_amount(amount, currency)
+    }
+
+    fn prepare(&self, _: &Payment) -> Result<Option<Checkout>, Refusal> {
+        Ok(None)
     }
 
     async fn open(&self, payment: &Payment) -> Result<Opening, Unknown> {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use order_types::{Currency, Money, PaymentId, Refusal, Timestamp};
 use serde::Deserialize;
 
+use super::amounts::from_stripe;
 use crate::channels::{Entry, ProviderRefund, ProviderStatus, ReceivedFunds, RefundEntry, RefundOutcome, Unknown};
 
 /// The names under which our ids travel in `metadata`.
@@ -12,19 +13,6 @@ pub const PAYMENT_KEY: &str = "orderly_payment_id";
 pub const REFUND_KEY: &str = "orderly_refund_key";
 
 type Metadata = Option<HashMap<String, String>>;
-
-/// Stripe counts in ISO 4217's minor units, except for three currencies.
-pub fn to_stripe(amount: Money, currency: &Currency) -> Result<Money, Refusal> {
-    match currency.as_str() {
-        "ISK" => amount.times(100),
-        "MGA" | "UGX" => Err(Refusal::invalid(format!("channel: Stripe's unit of {currency} is not ISO 4217's"))),
-        _ => Ok(amount),
-    }
-}
-
-fn from_stripe(amount: Money, currency: &Currency) -> Result<Money, Refusal> {
-    (amount.minor_units() / if currency.as_str() == "ISK" { 100 } else { 1 }).try_into()
-}
 
 fn payment_id(metadata: &Metadata) -> Option<PaymentId> {
     metadata.as_ref()?.get(PAYMENT_KEY)?.parse().ok()

@@ -9,7 +9,7 @@ mod statement;
 use async_trait::async_trait;
 use axum::http::HeaderMap;
 use order_domain::Payment;
-use order_types::{Checkout, CheckoutKind, Refusal, Timestamp};
+use order_types::{Checkout, CheckoutKind, Currency, Refusal, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -72,8 +72,11 @@ impl Channel for Wechat {
         &["native", "jsapi"]
     }
 
+    fn check_currency(&self, currency: &Currency) -> Result<(), Refusal> {
+        shared::only_yuan(self.name(), currency)
+    }
+
     fn prepare(&self, payment: &Payment) -> Result<Option<Checkout>, Refusal> {
-        shared::only_yuan(payment)?;
         openid(payment).map(|_| None)
     }
 
