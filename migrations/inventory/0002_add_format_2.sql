@@ -32,6 +32,8 @@ SET @step = IF(
     'ALTER TABLE coupons
         ADD COLUMN code_key VARCHAR(255),
         ADD COLUMN currency CHAR(3) COMMENT ''NULL for that of the shop'',
+        ADD COLUMN free_shipping BOOLEAN NOT NULL DEFAULT FALSE,
+        ADD COLUMN combines_with_promotions BOOLEAN NOT NULL DEFAULT TRUE,
         ADD UNIQUE KEY by_code_key (code_key)');
 PREPARE step FROM @step;
 EXECUTE step;
@@ -111,6 +113,16 @@ CREATE TABLE IF NOT EXISTS pricing_edition (
 ) COLLATE utf8mb4_0900_bin;
 
 INSERT IGNORE INTO pricing_edition (id, edition) VALUES (1, '');
+
+CREATE TABLE IF NOT EXISTS promotions (
+    id         VARCHAR(30) NOT NULL PRIMARY KEY,
+    enabled    BOOLEAN     NOT NULL DEFAULT TRUE,
+    terms      MEDIUMTEXT  NOT NULL COMMENT 'JSON',
+    ends_at    DATETIME(3),
+    created_at DATETIME(3) NOT NULL,
+    KEY by_end (enabled, ends_at),
+    KEY by_creation (created_at)
+) COLLATE utf8mb4_0900_bin;
 
 CREATE TABLE IF NOT EXISTS locations (
     code     VARCHAR(32)  NOT NULL PRIMARY KEY,

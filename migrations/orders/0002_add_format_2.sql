@@ -48,6 +48,7 @@ SET @step = IF(
         ADD COLUMN replaces TEXT COMMENT ''JSON: the exchange that it was made for'',
         ADD COLUMN allocation MEDIUMTEXT COMMENT ''JSON: where its units are; NULL if its other parts imply that'',
         ADD COLUMN pick_at TEXT COMMENT ''the locations with units to pick, with commas between; NULL for main alone'',
+        ADD COLUMN promotion_discount BIGINT NOT NULL DEFAULT 0,
         ADD COLUMN has_cancellations BOOLEAN NOT NULL DEFAULT FALSE');
 PREPARE step FROM @step;
 EXECUTE step;

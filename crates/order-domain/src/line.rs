@@ -1,7 +1,7 @@
 //! An order's lines. A line never changes after placement.
 
 use order_pricing::QuotedLine;
-use order_types::{LineId, Money, Quantity, Sku, Units};
+use order_types::{LineId, Money, PromotionId, Quantity, Sku, Units};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,15 +20,16 @@ pub struct Line {
 }
 
 /// The line's share of one of the order's discounts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Discount {
     pub kind: DiscountKind,
     pub amount: Money,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DiscountKind {
+    Promotion(PromotionId),
     Coupon,
     Points,
     /// Both together, on a line that was stored without their separate shares.
@@ -55,10 +56,12 @@ pub struct LineUnits {
 
 impl Line {
     pub fn new(id: LineId, quoted: QuotedLine) -> Self {
-        let mut discounts = vec![
-            Discount { kind: DiscountKind::Coupon, amount: quoted.coupon_discount },
-            Discount { kind: DiscountKind::Points, amount: quoted.points_discount },
-        ];
+        let mut discounts = Vec::new();
+        for share in quoted.promotions {
+            discounts.push(Discount { kind: DiscountKind::Promotion(share.id), amount: share.amount });
+        }
+        discounts.push(Discount { kind: DiscountKind::Coupon, amount: quoted.coupon_discount });
+        discounts.push(Discount { kind: DiscountKind::Points, amount: quoted.points_discount });
         discounts.retain(|discount| !discount.amount.is_zero());
         Self {
             id,

@@ -4,8 +4,9 @@ use order_places::Destination;
 use order_types::{Currency, Facts, LocationCode, Money, ShippingMethod, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Coupon, Offer, ShippingRates};
+use crate::{Coupon, Offer, Promotions, ShippingRates};
 
+#[derive(Clone)]
 pub struct CartLine<'a> {
     pub offer: &'a Offer,
     pub quantity: i64,
@@ -15,6 +16,7 @@ pub struct CartLine<'a> {
     pub bought_in_sale: i64,
 }
 
+#[derive(Clone)]
 pub struct Cart<'a> {
     pub now: Timestamp,
     /// Every amount in the cart is in it.
@@ -23,6 +25,7 @@ pub struct Cart<'a> {
     pub shop_currency: &'a Currency,
     /// One line a SKU.
     pub lines: Vec<CartLine<'a>>,
+    pub promotions: &'a Promotions,
     pub coupon: Option<&'a Coupon>,
     /// The member's orders that hold that coupon and are not closed.
     pub coupon_uses: i64,

@@ -10,6 +10,7 @@ use crate::{Cart, portion};
 pub enum Discount {
     Fixed(Money),
     Percent(Percent),
+    FreeShipping,
 }
 
 #[derive(Clone, Debug)]
@@ -18,6 +19,7 @@ pub struct Coupon {
     pub enabled: bool,
     pub currency: Currency,
     pub discount: Discount,
+    pub combines_with_promotions: bool,
     pub max_discount: Option<Money>,
     pub min_subtotal: Option<Money>,
     pub total_limit: Option<i64>,
@@ -35,12 +37,22 @@ impl Coupon {
         self.skus.as_ref().is_none_or(|skus| skus.contains(sku))
     }
 
+    pub(crate) fn refusal(&self, why: &str, facts: Facts) -> Refusal {
+        Code::CouponUnavailable.because(format!("coupon `{}` {why}", self.code)).with(facts)
+    }
+
+    /// What is left of a shipping fee.
+    pub fn fee_after(&self, fee: Money) -> Money {
+        match self.discount {
+            Discount::FreeShipping => fee.minus(self.max_discount.unwrap_or(fee)).unwrap_or_default(),
+            Discount::Fixed(_) | Discount::Percent(_) => fee,
+        }
+    }
+
     /// The discount on `covered`, the cost of the goods in scope (`None` if the cart has none), or the term that fails.
     pub(crate) fn discount_on(&self, covered: Option<Money>, cart: &Cart<'_>) -> Result<Money, Refusal> {
         let now = cart.now;
-        let refuse = |why: &str, facts: Facts| {
-            Err(Code::CouponUnavailable.because(format!("coupon `{}` {why}", self.code)).with(facts))
-        };
+        let refuse = |why: &str, facts: Facts| Err(self.refusal(why, facts));
         if !self.enabled {
             return refuse("is switched off", CouponTerm::Enabled.into());
         }
@@ -74,6 +86,7 @@ impl Coupon {
         let discount = match self.discount {
             Discount::Fixed(amount) => amount.min(covered),
             Discount::Percent(percent) => portion(covered.minor_units(), percent.get(), 100).try_into()?,
+            Discount::FreeShipping => Money::ZERO,
         };
         Ok(self.max_discount.map_or(discount, |cap| discount.min(cap)))
     }

@@ -46,7 +46,11 @@ pub fn methods_on_offer(cart: &Cart<'_>, consignment: Consignment<'_>) -> Vec<Me
     let shipped: Vec<_> = cart.lines.iter().filter(|line| line.offer.requires_shipping).collect();
     let mut offers = cart.rates.offers(consignment);
     offers.retain(|offer| offer.pickup_at.as_ref().is_none_or(|at| allocate_for_pickup(&shipped, at).is_ok()));
-    offers
+    offers.into_iter().map(|offer| after_coupon(cart, offer)).collect()
+}
+
+fn after_coupon(cart: &Cart<'_>, offer: MethodFee) -> MethodFee {
+    MethodFee { fee: cart.coupon.map_or(offer.fee, |coupon| coupon.fee_after(offer.fee)), ..offer }
 }
 
 /// `None` for a quote that cannot know the fee yet.
@@ -55,7 +59,7 @@ pub fn choose_shipping(cart: &Cart<'_>, consignment: Consignment<'_>) -> Result<
     let is_pickup = cart.shipping_method.is_some_and(|method| cart.rates.pickup_location(method).is_some());
     match cart.purpose {
         Purpose::Quote if cart.destination.is_none() && !is_pickup => Ok(None),
-        Purpose::Quote | Purpose::Order => chosen.map(Some),
+        Purpose::Quote | Purpose::Order => Ok(Some(after_coupon(cart, chosen?))),
         // The first order's method may be gone, or may not take the new goods.
         Purpose::Exchange => {
             let chosen = chosen.or_else(|_| cart.rates.choose(None, consignment))?;

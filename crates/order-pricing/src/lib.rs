@@ -4,7 +4,12 @@ mod allocation;
 mod cart;
 mod coupon;
 mod delivery;
+mod discounts;
+mod goods;
 mod offer;
+mod price;
+mod promotion;
+mod promotion_steps;
 mod quote;
 mod shares;
 mod shipping;
@@ -14,8 +19,10 @@ pub use allocation::Supply;
 pub use cart::{Cart, CartLine, Purpose};
 pub use coupon::{Coupon, Discount};
 pub use offer::{Offer, Sale};
-pub use quote::{Amounts, Quote, QuotedLine, price};
-pub use shares::{portion, spread};
+pub use price::price;
+pub use promotion::{Promotion, PromotionRule, Promotions, SpendStep, Tier};
+pub use quote::{Amounts, PromotionShare, Quote, QuotedLine};
+pub use shares::{portion, spread, spread_money};
 pub use shipping::{Consignment, MethodFee, ShippingRate, ShippingRates, ShippingRule};
 
 #[cfg(test)]

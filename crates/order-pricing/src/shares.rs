@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use order_types::Money;
+
 /// `total × part / whole`, rounded down. With `part <= whole` the result is at most `total`.
 pub fn portion(total: i64, part: i64, whole: i64) -> i64 {
     let exact = (i128::from(total) * i128::from(part)).checked_div(whole.into()).unwrap_or(0);
@@ -22,4 +24,11 @@ pub fn spread(total: i64, weights: &[i64]) -> Vec<i64> {
         }
     }
     shares
+}
+
+/// [`spread`], for amounts.
+pub fn spread_money(total: Money, weights: &[Money]) -> Vec<Money> {
+    let weights: Vec<i64> = weights.iter().map(|weight| weight.minor_units()).collect();
+    let shares = spread(total.minor_units(), &weights).into_iter();
+    shares.map(|share| share.try_into().expect("a share is no larger than its total")).collect()
 }

@@ -71,6 +71,8 @@ pub enum CouponTerm {
     /// It is for orders in another currency.
     Currency,
     MinSubtotal,
+    /// It would replace promotions that save more.
+    CombinesWithPromotions,
 }
 
 impl LineFacts {

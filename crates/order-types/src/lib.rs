@@ -24,8 +24,8 @@ pub use checkout::{Checkout, CheckoutKind};
 pub use error::{Error, Fault, Result};
 pub use facts::{CouponTerm, Facts, LineFacts};
 pub use ids::{
-    CancellationId, DeliveryId, MovementId, NoteId, OrderSn, PaymentId, ReceiptId, RefundId, ReturnId, ShipmentId,
-    WebhookId,
+    CancellationId, DeliveryId, MovementId, NoteId, OrderSn, PaymentId, PromotionId, ReceiptId, RefundId, ReturnId,
+    ShipmentId, WebhookId,
 };
 pub use keyed::{Keyed, short_hash};
 pub use lines::{LINES_MAX, LineId, LineRequest, Units, check_line_count, merge_lines};

@@ -107,7 +107,7 @@ pub struct LineView {
     pub returnable_quantity: i64,
     pub requires_shipping: bool,
     pub unit_price: Money,
-    /// The line's share of coupon and points.
+    /// The line's share of promotions, coupon and points.
     pub discount: Money,
     pub payable: Money,
 }
@@ -116,6 +116,8 @@ pub struct LineView {
 #[schema(as = Amounts)]
 pub struct AmountsView {
     pub subtotal: Money,
+    /// Multi-buys and spend-and-save. A tier lowers the unit price instead.
+    pub promotion_discount: Money,
     pub coupon_discount: Money,
     pub points_discount: Money,
     pub shipping: Money,

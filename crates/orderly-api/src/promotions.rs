@@ -1,10 +1,69 @@
-//! Coupons and points.
+//! Promotions, coupons and points.
 
-use order_types::{Count, CouponCode, Currency, Delta, Money, OrderSn, Percent, Sku, Text, Timestamp};
+use order_types::{
+    Count, CouponCode, Currency, Delta, Label, Money, OrderSn, Percent, PromotionId, Quantity, Sku, Text, Timestamp,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// Give `amount_off` or `percent_off`. A limit left out is no limit.
+/// Give one of `spend`, `multi_buy` and `tiers`.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PromotionTerms {
+    pub name: Label,
+    /// It applies to orders in this currency only. Left out, that is the shop's, and for a multi-buy every currency.
+    pub currency: Option<Currency>,
+    /// The SKUs that it covers; all if left out.
+    pub skus: Option<Vec<Sku>>,
+    pub starts_at: Option<Timestamp>,
+    pub ends_at: Option<Timestamp>,
+    pub spend: Option<Vec<SpendStep>>,
+    pub multi_buy: Option<MultiBuy>,
+    pub tiers: Option<Vec<Tier>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SpendStep {
+    /// The least that the covered goods must cost.
+    pub from: Money,
+    pub amount_off: Money,
+}
+
+/// Of every `buy + free` covered units in a cart, the `free` cheapest cost nothing.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MultiBuy {
+    pub buy: Quantity,
+    pub free: Quantity,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Tier {
+    /// Units of one SKU.
+    pub from_quantity: Quantity,
+    pub unit_price: Money,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Promotion)]
+pub struct PromotionView {
+    pub id: PromotionId,
+    pub name: String,
+    /// Null for every currency.
+    pub currency: Option<Currency>,
+    pub skus: Option<Vec<Sku>>,
+    pub starts_at: Option<Timestamp>,
+    pub ends_at: Option<Timestamp>,
+    pub spend: Option<Vec<SpendStep>>,
+    pub multi_buy: Option<MultiBuy>,
+    pub tiers: Option<Vec<Tier>>,
+    pub enabled: bool,
+    pub created_at: Timestamp,
+}
+
+/// Give one of `amount_off`, `percent_off` and `free_shipping`. A limit left out is no limit.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CouponTerms {
@@ -13,6 +72,10 @@ pub struct CouponTerms {
     pub currency: Option<Currency>,
     pub amount_off: Option<Money>,
     pub percent_off: Option<Percent>,
+    /// True waives the shipping fee, up to `max_discount`.
+    pub free_shipping: Option<bool>,
+    /// True if left out. If false, an order with the coupon gets no promotion.
+    pub combines_with_promotions: Option<bool>,
     pub max_discount: Option<Money>,
     /// The least that the goods in scope must cost.
     pub min_subtotal: Option<Money>,
@@ -33,6 +96,8 @@ pub struct CouponView {
     pub currency: Option<Currency>,
     pub amount_off: Option<Money>,
     pub percent_off: Option<i64>,
+    pub free_shipping: bool,
+    pub combines_with_promotions: bool,
     pub max_discount: Option<Money>,
     pub min_subtotal: Option<Money>,
     pub total_limit: Option<i64>,

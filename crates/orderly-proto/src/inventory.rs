@@ -49,6 +49,10 @@ service! {
     fn put_shipping(PutShipping) -> ShippingTable, 10;
     fn get_shipping(Empty) -> ShippingTable, 5;
 
+    fn create_promotion(NewPromotion) -> PromotionAnswer, 10;
+    fn switch_promotion(SwitchPromotion) -> PromotionAnswer, 10;
+    fn get_promotion(PromotionRef) -> PromotionAnswer, 5;
+    fn list_promotions(Paging) -> PromotionPage, 5;
     fn create_coupon(CouponTerms) -> CouponView, 10;
     fn switch_coupon(SwitchCoupon) -> CouponView, 10;
     fn get_coupon(CouponRef) -> CouponView, 5;
@@ -105,6 +109,7 @@ messages! {
         method: ShippingMethod,
         currency: Currency,
         shop_currency: Currency,
+        coupon: Option<CouponCode>,
     }
 
     struct ShippingFee { fee: Money }

@@ -8,9 +8,11 @@ use order_fsm::reservation::ReservationStatus;
 use order_pricing::{Purpose, Quote};
 use order_types::{
     Bounded, CheckoutKind, Code, Country, CouponCode, Currency, Cursor, Day, Facts, IdempotencyKey, Label,
-    LocationCode, MemberId, Money, OrderSn, PaymentId, RefundId, Refusal, ShippingMethod, Sku, Text, Timestamp,
-    UnitsByLocation,
+    LocationCode, MemberId, Money, OrderSn, PaymentId, PromotionId, RefundId, Refusal, ShippingMethod, Sku, Text,
+    Timestamp, UnitsByLocation,
 };
+use orderly_api::catalogue::Prices;
+use orderly_api::promotions::{PromotionTerms, PromotionView};
 
 /// A type that travels as `P`.
 pub trait Wire<P>: Sized {
@@ -44,7 +46,7 @@ convert!(LineId as i64: |id| id.0, |id| Ok(LineId(id)));
 convert!(Money as i64: |money| money.minor_units(), Money::try_from);
 convert!(Timestamp as i64: |time| time.millis(), Timestamp::from_millis);
 convert!(
-    OrderSn, PaymentId, RefundId, MemberId, Sku, CouponCode, IdempotencyKey, Text, Label, Country, Currency, Cursor,
+    OrderSn, PaymentId, PromotionId, RefundId, MemberId, Sku, CouponCode, IdempotencyKey, Text, Label, Country, Currency, Cursor,
     LocationCode, ShippingMethod
     as String: |text| text.clone().into(), Self::try_from
 );
@@ -56,7 +58,7 @@ convert!(
 );
 
 convert!(
-    Facts, Quote, orderly_api::catalogue::Prices as String: |value| serde_json::to_string(value).expect("it is plain data"),
+    Facts, Quote, Prices, PromotionTerms, PromotionView as String: |value| serde_json::to_string(value).expect("it is plain data"),
     |json: String| serde_json::from_str(&json).map_err(|error| Refusal::invalid(error.to_string()))
 );
 

@@ -86,6 +86,8 @@ pub fn percent_coupon(code: &str, percent_off: i64) -> CouponTerms {
         currency: None,
         amount_off: None,
         percent_off: Some(percent_off.try_into().expect("a valid percentage")),
+        free_shipping: None,
+        combines_with_promotions: None,
         max_discount: None,
         min_subtotal: None,
         total_limit: None,

@@ -2,16 +2,19 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use order_pricing::Promotions;
 use order_store::{Conn, Result, Statement, Tx, query};
 use order_types::Currency;
 
 use crate::catalogue::shipping::{self, RatesByCurrency};
+use crate::promotions::automatic;
 
 pub struct PricingTables {
     edition: String,
     /// The currency of every term that names none.
     pub shop_currency: Currency,
     pub shipping: RatesByCurrency,
+    pub promotions: Promotions,
 }
 
 fn last_read() -> MutexGuard<'static, Option<Arc<PricingTables>>> {
@@ -31,6 +34,7 @@ impl PricingTables {
             edition,
             shop_currency: shop_currency.clone(),
             shipping: shipping::load_rates(conn, shop_currency).await?,
+            promotions: automatic::load_live(conn).await?,
         });
         *last_read() = Some(tables.clone());
         Ok(tables)

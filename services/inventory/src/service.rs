@@ -14,7 +14,7 @@ use orderly_proto::promotions::*;
 use orderly_proto::stock::*;
 
 use crate::catalogue::{import, shipping, skus, terms};
-use crate::promotions::{coupons, points};
+use crate::promotions::{automatic, coupons, points};
 use crate::reservations::pricing_context::ShopUnits;
 use crate::reservations::{batches, grants, purchases, reserve, store, targets};
 use crate::stock::locations;
@@ -152,6 +152,22 @@ impl Inventory for Service {
 
     async fn get_shipping(&self, _: Empty, _: Actor) -> Result<ShippingTable> {
         shipping::table(&mut self.db.conn().await?).await
+    }
+
+    async fn create_promotion(&self, new: NewPromotion, actor: Actor) -> Result<PromotionAnswer> {
+        Ok(PromotionAnswer { promotion: self.db.transact(|tx| automatic::create(tx, &new, &actor).boxed()).await? })
+    }
+
+    async fn switch_promotion(&self, switch: SwitchPromotion, actor: Actor) -> Result<PromotionAnswer> {
+        Ok(PromotionAnswer { promotion: self.db.transact(|tx| automatic::switch(tx, &switch, &actor).boxed()).await? })
+    }
+
+    async fn get_promotion(&self, wanted: PromotionRef, _: Actor) -> Result<PromotionAnswer> {
+        Ok(PromotionAnswer { promotion: automatic::view(&mut self.db.conn().await?, &wanted.id).await? })
+    }
+
+    async fn list_promotions(&self, paging: Paging, _: Actor) -> Result<PromotionPage> {
+        automatic::list(&mut self.db.conn().await?, &paging).await
     }
 
     async fn create_coupon(&self, terms: CouponTerms, actor: Actor) -> Result<CouponView> {

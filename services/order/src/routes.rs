@@ -21,6 +21,7 @@ pub fn all() -> OpenApiRouter<App> {
         .merge(catalogue::shipping_routes::router())
         .merge(warehouse::routes::router())
         .merge(promotions::routes::router())
+        .merge(promotions::automatic_routes::router())
         .merge(reports::routes::router())
         .merge(events::routes::router())
         .merge(webhooks::routes::router())

@@ -246,6 +246,7 @@ fn line(sku: &str, quantity: i64, unit_price: i64) -> QuotedLine {
         name: sku.to_owned(),
         quantity,
         unit_price: money(unit_price),
+        promotions: Vec::new(),
         coupon_discount: Money::ZERO,
         points_discount: Money::ZERO,
         payable: money(unit_price * quantity),
@@ -267,6 +268,7 @@ fn placed(lines: Vec<QuotedLine>, shipping: i64) -> Order {
     let total = |field: fn(&QuotedLine) -> Money| Money::total(lines.iter().map(field)).unwrap();
     let amounts = Amounts {
         subtotal: total(|line| line.unit_price.times(line.quantity).unwrap()),
+        promotion_discount: Money::ZERO,
         coupon_discount: total(|line| line.coupon_discount),
         points_discount: total(|line| line.points_discount),
         shipping: money(shipping),

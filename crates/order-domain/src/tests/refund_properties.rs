@@ -63,6 +63,7 @@ prop_compose! {
         let coupon = Coupon {
             code: "TEN".parse().unwrap(),
             enabled: true,
+            combines_with_promotions: true,
             currency: "CNY".parse().unwrap(),
             discount,
             max_discount: cap.map(money),
@@ -87,6 +88,7 @@ prop_compose! {
             shop_currency: &coupon.currency,
             lines: cart_lines,
             coupon: lines.iter().any(|line| line.2).then_some(&coupon),
+            promotions: &Default::default(),
             coupon_uses: 0,
             points_offered,
             points_balance: i64::MAX,

@@ -17,6 +17,7 @@ use crate::*;
 static LOCATIONS: LazyLock<[LocationCode; 3]> =
     LazyLock::new(|| ["north", "main", "east"].map(|code| code.parse().unwrap()));
 static YUAN: LazyLock<Currency> = LazyLock::new(|| "CNY".parse().unwrap());
+static NO_PROMOTIONS: LazyLock<Promotions> = LazyLock::new(Promotions::default);
 static NO_RATES: LazyLock<ShippingRates> = LazyLock::new(ShippingRates::default);
 static HUBEI: LazyLock<Destination> = LazyLock::new(|| destination("CN", "Hubei"));
 
@@ -50,6 +51,7 @@ fn coupon(discount: Discount) -> Coupon {
         enabled: true,
         currency: YUAN.clone(),
         discount,
+        combines_with_promotions: true,
         max_discount: None,
         min_subtotal: None,
         total_limit: None,
@@ -70,6 +72,7 @@ fn cart<'a>(lines: impl IntoIterator<Item = (&'a Offer, i64)>) -> Cart<'a> {
             .into_iter()
             .map(|(offer, quantity)| CartLine { offer, quantity, bought: 0, bought_in_sale: 0 })
             .collect(),
+        promotions: &NO_PROMOTIONS,
         coupon: None,
         coupon_uses: 0,
         points_offered: 0,

@@ -37,7 +37,7 @@ proptest! {
 
     #[test]
     fn shares_sum_exactly_and_nothing_is_negative(quote in any_quote()) {
-        let Amounts { subtotal, coupon_discount, points_discount, shipping, payable } = quote.amounts;
+        let Amounts { subtotal, coupon_discount, points_discount, shipping, payable, .. } = quote.amounts;
         let sum = |field: fn(&QuotedLine) -> i64| quote.lines.iter().map(field).sum::<i64>();
         prop_assert_eq!(sum(|l| l.unit_price.minor_units() * l.quantity), subtotal.minor_units());
         prop_assert_eq!(sum(|l| l.coupon_discount.minor_units()), coupon_discount.minor_units());

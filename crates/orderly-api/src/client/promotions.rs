@@ -1,12 +1,37 @@
-//! Calls about coupons and points.
+//! Calls about promotions, coupons and points.
 
-use order_types::{CouponCode, IdempotencyKey, MemberId, Page, Paging};
+use order_types::{CouponCode, IdempotencyKey, MemberId, Page, Paging, PromotionId};
 use reqwest::Method;
 
 use super::{Call, Client};
-use crate::promotions::{Balance, CouponTerms, CouponView, PointAdjustment, PointEntry};
+use crate::promotions::{Balance, CouponTerms, CouponView, PointAdjustment, PointEntry, PromotionTerms, PromotionView};
 
 impl Client {
+    /// Create a promotion.
+    pub fn create_promotion(&self, key: Option<&IdempotencyKey>, terms: &PromotionTerms) -> Call<PromotionView> {
+        self.call(Method::POST, &["v1", "admin", "promotions"]).key(key).json(terms)
+    }
+
+    /// List promotions.
+    pub fn list_promotions(&self, paging: &Paging) -> Call<Page<PromotionView>> {
+        self.call(Method::GET, &["v1", "admin", "promotions"]).query(paging)
+    }
+
+    /// Read a promotion.
+    pub fn get_promotion(&self, id: &PromotionId) -> Call<PromotionView> {
+        self.call(Method::GET, &["v1", "admin", "promotions", id.as_str()])
+    }
+
+    /// Switch a promotion off; orders that have it keep it.
+    pub fn disable_promotion(&self, id: &PromotionId) -> Call<PromotionView> {
+        self.call(Method::POST, &["v1", "admin", "promotions", id.as_str(), "disable"])
+    }
+
+    /// Switch a promotion back on.
+    pub fn enable_promotion(&self, id: &PromotionId) -> Call<PromotionView> {
+        self.call(Method::POST, &["v1", "admin", "promotions", id.as_str(), "enable"])
+    }
+
     /// Create a coupon.
     pub fn create_coupon(&self, terms: &CouponTerms) -> Call<CouponView> {
         self.call(Method::POST, &["v1", "admin", "coupons"]).json(terms)

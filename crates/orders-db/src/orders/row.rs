@@ -24,6 +24,7 @@ pub struct OrderRow {
     version: i64,
     currency: Currency,
     subtotal: Money,
+    promotion_discount: Money,
     coupon_discount: Money,
     points_discount: Money,
     shipping: Money,
@@ -55,7 +56,7 @@ impl TryFrom<OrderRow> for Order {
     type Error = Error;
 
     fn try_from(row: OrderRow) -> Result<Self> {
-        let OrderRow { subtotal, coupon_discount, points_discount, shipping, payable, .. } = row;
+        let OrderRow { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable, .. } = row;
         let close_reason = row.close_reason.as_deref().map(serde_plain::from_str).transpose();
         Ok(Self {
             sn: row.sn,
@@ -63,7 +64,7 @@ impl TryFrom<OrderRow> for Order {
             status: row.status.0,
             version: row.version,
             currency: row.currency,
-            amounts: Amounts { subtotal, coupon_discount, points_discount, shipping, payable },
+            amounts: Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable },
             coupon: row.coupon,
             points_spent: row.points_spent,
             address: row.address.map(|json| json.0),
@@ -101,6 +102,7 @@ pub fn new_columns(order: &Order) -> Row {
         .set("version", order.version)
         .set("currency", &order.currency)
         .set("subtotal", order.amounts.subtotal)
+        .set("promotion_discount", order.amounts.promotion_discount)
         .set("coupon_discount", order.amounts.coupon_discount)
         .set("points_discount", order.amounts.points_discount)
         .set("shipping", order.amounts.shipping)

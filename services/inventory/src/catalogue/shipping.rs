@@ -12,6 +12,7 @@ use orderly_proto::catalogue::PutShipping;
 use orderly_proto::inventory::{ShippingFee, ShippingQuery};
 
 use crate::pricing_tables::{self, PricingTables};
+use crate::promotions::coupons;
 use crate::stock::locations;
 
 const ROWS_MAX: usize = 1000;
@@ -125,5 +126,8 @@ pub async fn fee(conn: &mut Conn, asked: &ShippingQuery) -> Result<ShippingFee> 
     let rates = tables.shipping.of(&asked.currency);
     // The shop may have dropped or renamed the order's method since.
     let method = Some(&asked.method).filter(|method| rates.has_method(method));
-    Ok(ShippingFee { fee: rates.choose(method, consignment)?.fee })
+    let fee = rates.choose(method, consignment)?.fee;
+    let Some(code) = &asked.coupon else { return Ok(ShippingFee { fee }) };
+    let coupon = coupons::terms(&coupons::view(conn, code).await?, &asked.shop_currency)?;
+    Ok(ShippingFee { fee: coupon.fee_after(fee) })
 }

@@ -16,6 +16,7 @@ pub const COUPONS: Table = Table { name: "coupons", key: "code" };
 pub fn terms(row: &CouponView, shop_currency: &Currency) -> Result<Coupon, Refusal> {
     let discount = match row.amount_off {
         Some(amount) => Discount::Fixed(amount),
+        None if row.free_shipping => Discount::FreeShipping,
         None => Discount::Percent(row.percent_off.unwrap_or_default().try_into()?),
     };
     Ok(Coupon {
@@ -23,6 +24,7 @@ pub fn terms(row: &CouponView, shop_currency: &Currency) -> Result<Coupon, Refus
         enabled: row.enabled,
         currency: row.currency.as_ref().unwrap_or(shop_currency).clone(),
         discount,
+        combines_with_promotions: row.combines_with_promotions,
         max_discount: row.max_discount,
         min_subtotal: row.min_subtotal,
         total_limit: row.total_limit,
@@ -38,8 +40,9 @@ fn check(terms: &CouponTerms) -> Result<(), Refusal> {
     if code_key(terms.code.as_str()).is_empty() {
         return Err(Refusal::invalid("it cannot be blank").in_field("code"));
     }
-    if terms.amount_off.is_some() == terms.percent_off.is_some() {
-        return Err(Refusal::invalid("give exactly one of amount_off and percent_off"));
+    let kinds = [terms.amount_off.is_some(), terms.percent_off.is_some(), terms.free_shipping == Some(true)];
+    if kinds.into_iter().filter(|is_given| *is_given).count() != 1 {
+        return Err(Refusal::invalid("give exactly one of amount_off, percent_off and free_shipping"));
     }
     if terms.amount_off.is_some_and(|amount| amount.is_zero()) {
         return Err(Refusal::invalid("amount_off: must be at least 1"));
@@ -58,6 +61,8 @@ pub async fn create(tx: &mut Tx, terms: &CouponTerms, actor: &Actor) -> Result<C
         .set("currency", &terms.currency)
         .set("amount_off", terms.amount_off)
         .set("percent_off", terms.percent_off.map(Percent::get))
+        .set("free_shipping", terms.free_shipping.unwrap_or(false))
+        .set("combines_with_promotions", terms.combines_with_promotions.unwrap_or(true))
         .set("max_discount", terms.max_discount)
         .set("min_subtotal", terms.min_subtotal)
         .set("total_limit", terms.total_limit.map(Count::get))

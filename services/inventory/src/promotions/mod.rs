@@ -1,5 +1,7 @@
-//! Coupons and points.
+//! Promotions, coupons and points.
 
 pub mod accounts;
+pub mod automatic;
 pub mod coupons;
 pub mod points;
+mod terms;

@@ -86,6 +86,7 @@ impl PricingContext {
             currency: &cart.currency,
             shop_currency: &self.tables.shop_currency,
             lines: offers.iter().map(|(offer, quantity)| self.cart_line(offer, *quantity, member)).collect(),
+            promotions: &self.tables.promotions,
             coupon: coupon.as_ref(),
             coupon_uses: coupon_uses.copied().unwrap_or(0),
             points_offered: cart.points,

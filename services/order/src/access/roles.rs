@@ -77,6 +77,8 @@ const GRANTS: &[(&[Role], &[&str])] = &[
     (&[Support, Finance, Catalogue], &[
         "GET /v1/admin/coupons",
         "GET /v1/admin/coupons/{code}",
+        "GET /v1/admin/promotions",
+        "GET /v1/admin/promotions/{id}",
     ]),
     (&[Catalogue], &[
         "POST /v1/admin/skus",
@@ -90,6 +92,9 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "POST /v1/admin/coupons",
         "POST /v1/admin/coupons/{code}/disable",
         "POST /v1/admin/coupons/{code}/enable",
+        "POST /v1/admin/promotions",
+        "POST /v1/admin/promotions/{id}/disable",
+        "POST /v1/admin/promotions/{id}/enable",
     ]),
 ];
 

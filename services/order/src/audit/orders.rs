@@ -54,7 +54,7 @@ fn check_history(order: &Order, entries: &[HistoryEntry], findings: &mut Finding
 fn check_amounts(order: &Order, findings: &mut Findings) {
     let Order { sn, amounts, lines, .. } = order;
     let goods = lines.iter().map(|line| wide(line.unit_price) * i128::from(line.quantity)).sum();
-    let discount = wide(amounts.coupon_discount) + wide(amounts.points_discount);
+    let discount = wide(amounts.promotion_discount) + wide(amounts.coupon_discount) + wide(amounts.points_discount);
     findings.expect("order_subtotal", sn, goods, wide(amounts.subtotal));
     findings.expect("order_discount", sn, lines.iter().map(|line| wide(line.discount())).sum(), discount);
     findings.expect("order_payable", sn, goods - discount + wide(amounts.shipping), wide(amounts.payable));

@@ -36,7 +36,7 @@ async fn read_fees(app: &App, order: &Order, new: Destination, actor: &Actor) ->
 }
 
 async fn fee_to(app: &App, order: &Order, destination: Destination, actor: &Actor) -> Result<Money> {
-    let goods = order.amounts.payable.minus(order.amounts.shipping)?;
+    let goods = order.amounts.subtotal.minus(order.amounts.discount())?;
     let method = order.shipping_method.clone().unwrap_or_else(ShippingMethod::standard);
     let query = ShippingQuery {
         destination,
@@ -44,6 +44,7 @@ async fn fee_to(app: &App, order: &Order, destination: Destination, actor: &Acto
         grams: order.grams,
         method,
         currency: order.currency.clone(),
+        coupon: order.coupon.clone(),
         shop_currency: app.rules.currency.clone(),
     };
     Ok(app.inventory.price_shipping(&query, actor).await?.fee)

@@ -113,8 +113,8 @@ fn line(line: &Line, counts: LineCounts, is_open: bool) -> LineView {
 }
 
 fn amounts(amounts: Amounts, refunded: Money) -> AmountsView {
-    let Amounts { subtotal, coupon_discount, points_discount, shipping, payable } = amounts;
-    AmountsView { subtotal, coupon_discount, points_discount, shipping, payable, refunded }
+    let Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable } = amounts;
+    AmountsView { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable, refunded }
 }
 
 /// Buyers are not told which of the staff acted.

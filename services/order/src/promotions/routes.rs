@@ -3,6 +3,7 @@
 use orderly_api::promotions::{Balance, CouponTerms, CouponView, PointAdjustment, PointEntry};
 use orderly_proto::promotions::*;
 
+use super::check_covered_skus;
 use crate::http::prelude::*;
 
 router![
@@ -22,9 +23,7 @@ router![
 #[utoipa::path(post, path = "/v1/admin/coupons", tag = "Admin: coupons", request_body = CouponTerms,
     responses((status = 201, body = CouponView)))]
 async fn create_coupon(app: State<App>, staff: Staff, Body(terms): Body<CouponTerms>) -> Created<CouponView> {
-    if terms.skus.as_ref().is_some_and(|skus| !(1..=1000).contains(&skus.len())) {
-        return Err(Refusal::invalid("skus: list 1 to 1000 SKUs, or leave the field out for all").into());
-    }
+    check_covered_skus(terms.skus.as_deref())?;
     let terms = CouponTerms { currency: app.rules.other_currency(terms.currency.as_ref())?, ..terms };
     created(with_currency(&app, app.inventory.create_coupon(&terms, &staff.actor()).await?))
 }

@@ -29,6 +29,7 @@ pub async fn show(v: Visit) -> Page {
 
 fn row(v: &Visit, coupon: &CouponView) -> [Markup; 5] {
     let percent = coupon.percent_off.map(|percent| format!("{percent}%"));
+    let free_shipping = coupon.free_shipping.then(|| v.t("Free shipping", "免运费").to_owned());
     let (verb, label, status) = match coupon.enabled {
         true => ("disable", v.t("Switch off", "停用"), badge("good", v.t("On", "启用中"))),
         false => ("enable", v.t("Switch on", "启用"), badge("plain", v.t("Off", "已停用"))),
@@ -46,7 +47,7 @@ fn row(v: &Visit, coupon: &CouponView) -> [Markup; 5] {
     };
     [
         html! { strong.id { (coupon.code) } },
-        text_or_dash(coupon.amount_off.map(in_its_currency).or(percent)),
+        text_or_dash(coupon.amount_off.map(in_its_currency).or(percent).or(free_shipping)),
         terms,
         html! { (coupon.used) @if let Some(limit) = coupon.total_limit { " / " (limit) } },
         html! { div.actions { (status) @if may_switch { (row_button(verb, coupon.code.as_str(), label)) } } },
@@ -92,6 +93,8 @@ fn entered_terms(v: &Visit) -> Result<CouponTerms> {
         currency: None,
         amount_off: v.entered_money("amount_off", currency)?,
         percent_off: v.form.optional("percent_off")?,
+        free_shipping: None,
+        combines_with_promotions: None,
         max_discount: v.entered_money("max_discount", currency)?,
         min_subtotal: v.entered_money("min_subtotal", currency)?,
         total_limit: v.form.optional("total_limit")?,

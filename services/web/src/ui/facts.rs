@@ -89,6 +89,9 @@ fn coupon_advice(v: &Visit, term: CouponTerm, facts: &Facts) -> String {
         CouponTerm::PerMemberLimit => v.t("You have used it as often as you may.", "您的使用次数已达上限。").into(),
         CouponTerm::Skus => v.t("It applies to nothing in your cart.", "购物车中没有适用的商品。").into(),
         CouponTerm::Currency => v.t("It is for orders in another currency.", "该优惠券不适用于此币种。").into(),
+        CouponTerm::CombinesWithPromotions => {
+            v.t("The offers on your cart already save more.", "当前促销活动已更优惠。").into()
+        }
         CouponTerm::MinSubtotal => {
             let least = v.money(facts.min_subtotal.unwrap_or_default());
             v.t(format!("Spend at least {least} on the goods that it covers."), format!("适用商品需满 {least}。"))

@@ -16,8 +16,11 @@ pub enum Shipping {
 }
 
 pub fn goods(v: &Visit, lines: &[LineView], amounts: &AmountsView, currency: &Currency, shipping: Shipping) -> Markup {
-    let discounts =
-        [(v.t("Coupon", "优惠券"), amounts.coupon_discount), (v.t("Points", "积分抵扣"), amounts.points_discount)];
+    let discounts = [
+        (v.t("Offers", "促销优惠"), amounts.promotion_discount),
+        (v.t("Coupon", "优惠券"), amounts.coupon_discount),
+        (v.t("Points", "积分抵扣"), amounts.points_discount),
+    ];
     let (fee, total) = match shipping {
         Shipping::Included => (money(amounts.shipping, currency), v.t("Total", "合计")),
         Shipping::DependsOnAddress => {
