@@ -55,6 +55,7 @@ SET @step = IF(
         ADD COLUMN elsewhere MEDIUMTEXT COMMENT ''JSON: the part of the counts at each location but main'',
         ADD COLUMN last_counts TEXT COMMENT ''JSON: the last stocktake at each location'',
         ADD COLUMN prices TEXT COMMENT ''JSON: by currency, other than that of the shop; NULL for none'',
+        ADD COLUMN tax_class VARCHAR(64) NOT NULL DEFAULT ''standard'',
         ADD COLUMN sale_currency CHAR(3) COMMENT ''NULL for that of the shop'',
         ADD KEY by_lookalike (lookalike_key)');
 PREPARE step FROM @step;
@@ -122,6 +123,19 @@ CREATE TABLE IF NOT EXISTS promotions (
     created_at DATETIME(3) NOT NULL,
     KEY by_end (enabled, ends_at),
     KEY by_creation (created_at)
+) COLLATE utf8mb4_0900_bin;
+
+-- One row, so that the table is replaced and read whole.
+CREATE TABLE IF NOT EXISTS tax_table (
+    id    TINYINT    NOT NULL PRIMARY KEY,
+    rates MEDIUMTEXT NOT NULL COMMENT 'JSON'
+) COLLATE utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS tax_exemptions (
+    member_id  VARCHAR(255) NOT NULL PRIMARY KEY,
+    reason     VARCHAR(500) NOT NULL,
+    actor      VARCHAR(300) NOT NULL,
+    created_at DATETIME(3)  NOT NULL
 ) COLLATE utf8mb4_0900_bin;
 
 CREATE TABLE IF NOT EXISTS locations (

@@ -49,6 +49,9 @@ SET @step = IF(
         ADD COLUMN allocation MEDIUMTEXT COMMENT ''JSON: where its units are; NULL if its other parts imply that'',
         ADD COLUMN pick_at TEXT COMMENT ''the locations with units to pick, with commas between; NULL for main alone'',
         ADD COLUMN promotion_discount BIGINT NOT NULL DEFAULT 0,
+        ADD COLUMN taxation MEDIUMTEXT COMMENT ''JSON: how it was taxed, and the totals; NULL for no tax'',
+        ADD COLUMN billing TEXT COMMENT ''JSON: the billing address and tax id; NULL for neither, and once erased'',
+        ADD COLUMN language VARCHAR(8),
         ADD COLUMN has_cancellations BOOLEAN NOT NULL DEFAULT FALSE');
 PREPARE step FROM @step;
 EXECUTE step;
@@ -59,6 +62,7 @@ SET @step = IF(
     'DO 0',
     'ALTER TABLE order_lines
         ADD COLUMN discounts TEXT COMMENT ''JSON: its share of each discount; NULL for none'',
+        ADD COLUMN tax_class VARCHAR(64) NOT NULL DEFAULT ''standard'',
         ADD COLUMN taxes TEXT COMMENT ''JSON: its share of each tax; NULL for none'',
         ADD COLUMN requires_shipping BOOLEAN NOT NULL DEFAULT TRUE');
 PREPARE step FROM @step;
@@ -70,6 +74,7 @@ SET @step = IF(
     'DO 0',
     'ALTER TABLE refunds
         ADD COLUMN note VARCHAR(500),
+        ADD COLUMN shares MEDIUMTEXT COMMENT ''JSON: what it gives back of each charge; NULL for none'',
         ADD COLUMN failed_attempts TEXT COMMENT ''JSON: attempts that the provider ended for good'',
         ADD COLUMN extra_payouts BIGINT NOT NULL DEFAULT 0,
         ADD COLUMN needs_review BOOLEAN NOT NULL DEFAULT FALSE,

@@ -46,7 +46,7 @@ async fn rig() -> Rig {
 
 fn new_address() -> Action {
     let typed = serde_json::from_value(with(address(), json!({ "city": "杭州" }))).unwrap();
-    Action::ChangeAddress { address: order_places::CheckedAddress::new(&typed).unwrap(), fees: None }
+    Action::ChangeAddress { address: order_places::CheckedAddress::new(&typed).unwrap(), fees: None, tax_rates: None }
 }
 
 fn sn_of(order: &Value) -> OrderSn {

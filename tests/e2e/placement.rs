@@ -231,6 +231,8 @@ async fn a_reserve_repeats_harmlessly_and_never_revives_an_abandoned_number() {
             expected_payable: None,
             shipping_method: None,
             purpose: from_value(json!("order")).unwrap(),
+            billing: None,
+            is_tax_exempt: false,
             currency: "CNY".parse().unwrap(),
         };
         let batch = ReserveBatch {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use order_fsm::order::OrderEvent;
 use order_places::CheckedAddress;
+use order_pricing::ApplicableRates;
 use order_types::{
     CancellationId, Count, Label, LineRequest, LocationCode, Money, OrderSn, Principal, RefundId, ReturnId, Shipment,
     ShipmentId, Sku, Text, Units,
@@ -31,6 +32,8 @@ pub enum Action {
         address: CheckedAddress,
         /// Absent if the destination stays the same.
         fees: Option<ShippingFees>,
+        /// Absent if the move can have no bearing on tax.
+        tax_rates: Option<Box<TaxRatesToday>>,
     },
 
     /// Sends all that is left. On a shipped order, the same carrier and number are a repeat.
@@ -181,6 +184,14 @@ pub struct ShippingFees {
     pub to_new_address: Money,
     /// Absent if the shop no longer delivers there.
     pub to_old_address: Option<Money>,
+}
+
+/// What today's table says about the classes of the order's goods.
+#[derive(Clone, Debug)]
+pub struct TaxRatesToday {
+    pub at_new_address: ApplicableRates,
+    /// Absent if the old address does not say enough.
+    pub at_old_address: Option<ApplicableRates>,
 }
 
 #[derive(Clone, Debug)]

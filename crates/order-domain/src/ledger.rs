@@ -1,9 +1,11 @@
 //! An order's money, in and out.
 
 use order_fsm::refund::RefundStatus;
+use order_pricing::{Charge, TaxTotals};
 use order_types::{
     Currency, MemberId, Money, MovementId, OrderSn, PaymentId, ReceiptId, RefundId, RefundReason, Text, Timestamp,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::LineUnits;
 
@@ -48,6 +50,8 @@ pub struct Refund {
     pub currency: Currency,
     pub reason: RefundReason,
     pub lines: Vec<LineUnits>,
+    /// They add up to the amount. It has none if its money never paid the order, or if it was stored without them.
+    pub shares: Vec<RefundShare>,
     /// Whether all its units went back on sale.
     pub restock: bool,
     /// For staff only.
@@ -71,6 +75,14 @@ pub struct Refund {
     pub extra_payouts: i64,
     /// Set by an extra payout, until an operator acknowledges it.
     pub needs_review: bool,
+}
+
+/// What a refund gives back of one line, or of one part of the shipping fee.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RefundShare {
+    /// Its place among the order's charges.
+    pub charge_index: usize,
+    pub given_back: Charge,
 }
 
 /// One time that a refund's money left or came back.
@@ -139,6 +151,10 @@ impl Ledger {
 }
 
 impl Refund {
+    pub fn tax_totals(&self) -> TaxTotals {
+        TaxTotals::of(self.shares.iter().map(|share| &share.given_back))
+    }
+
     /// The provider's idempotency key for the present attempt.
     pub fn channel_key(&self) -> String {
         match self.attempt {

@@ -5,6 +5,7 @@
 
 mod allocation;
 mod cancellation;
+mod charges;
 mod command;
 mod counts;
 mod decide;
@@ -22,14 +23,14 @@ pub use allocation::{Allocation, Grant, LineStock, MissingUnits, Move};
 pub use cancellation::{Cancellation, CancellationKind};
 pub use command::{
     Action, Command, ReceivedLine, Reception, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship,
-    ShippingFees, Undoing,
+    ShippingFees, TaxRatesToday, Undoing,
 };
 pub use counts::LineCounts;
 pub use decide::decide;
 pub use decision::{Decision, FollowUp, NewVersion, StaffAction, VersionCause};
-pub use ledger::{AttemptState, Ledger, Movement, Receipt, Refund};
-pub use line::{Discount, DiscountKind, Line, LineTax, LineUnits};
-pub use order::{NewOrder, Order, Replaces};
+pub use ledger::{AttemptState, Ledger, Movement, Receipt, Refund, RefundShare};
+pub use line::{Discount, DiscountKind, Line, LineUnits};
+pub use order::{Billing, NewOrder, Order, Replaces};
 pub use order_types::LineId;
 pub use parcel::Parcel;
 pub use payment::{Payment, PaymentOptions};

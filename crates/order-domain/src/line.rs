@@ -1,7 +1,7 @@
 //! An order's lines. A line never changes after placement.
 
-use order_pricing::QuotedLine;
-use order_types::{LineId, Money, PromotionId, Quantity, Sku, Units};
+use order_pricing::{Charge, QuotedLine, TaxShare};
+use order_types::{LineId, Money, PromotionId, Quantity, Sku, TaxClass, Units};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,8 +12,9 @@ pub struct Line {
     pub quantity: i64,
     pub unit_price: Money,
     pub discounts: Vec<Discount>,
-    pub taxes: Vec<LineTax>,
-    /// What all its units cost the buyer.
+    pub tax_class: TaxClass,
+    pub taxes: Vec<TaxShare>,
+    /// What all its units cost the buyer, with tax.
     pub payable: Money,
     /// If not, it counts as sent once the order is paid.
     pub requires_shipping: bool,
@@ -34,16 +35,6 @@ pub enum DiscountKind {
     Points,
     /// Both together, on a line that was stored without their separate shares.
     CouponAndPoints,
-}
-
-/// The line's share of one tax.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LineTax {
-    pub name: String,
-    /// A decimal, such as `9.975`.
-    pub percent: String,
-    pub net: Money,
-    pub amount: Money,
 }
 
 /// Some units of one line, in a parcel, a refund, a cancellation or a return.
@@ -70,7 +61,8 @@ impl Line {
             quantity: quoted.quantity,
             unit_price: quoted.unit_price,
             discounts,
-            taxes: Vec::new(),
+            tax_class: quoted.tax_class,
+            taxes: quoted.taxes,
             payable: quoted.payable,
             requires_shipping: !quoted.needs_no_shipping,
         }
@@ -79,6 +71,10 @@ impl Line {
     /// `None` for no units.
     pub fn units(&self, quantity: i64) -> Option<LineUnits> {
         Some(LineUnits { line_id: self.id, sku: self.sku.clone(), quantity: quantity.try_into().ok()? })
+    }
+
+    pub fn charge(&self) -> Charge {
+        Charge::within(self.payable, &self.taxes)
     }
 
     pub fn discount(&self) -> Money {

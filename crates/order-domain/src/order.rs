@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use order_fsm::Status;
 use order_fsm::order::{OrderEvent, OrderStatus};
-use order_pricing::{Amounts, Quote};
+use order_pricing::{Amounts, Quote, Taxation};
 use order_types::{
-    Address, Code, CouponCode, Currency, LineId, LineRequest, LocationCode, MemberId, OrderSn, Quantity, Refusal,
-    ReturnId, Shipment, ShippingMethod, Text, Timestamp, check_line_count,
+    Address, Code, CouponCode, Currency, Language, LineId, LineRequest, LocationCode, MemberId, OrderSn, PostalAddress,
+    Quantity, Refusal, ReturnId, Shipment, ShippingMethod, TaxId, Text, Timestamp, check_line_count,
 };
 
 use crate::{Allocation, Cancellation, Ledger, Line, LineStock, LineUnits, Parcel, Return};
@@ -21,10 +21,14 @@ pub struct Order {
     pub version: i64,
     pub currency: Currency,
     pub amounts: Amounts,
+    pub taxation: Taxation,
     pub coupon: Option<CouponCode>,
     pub points_spent: i64,
     /// Absent if the order needed none, and once the member has been erased.
     pub address: Option<Address>,
+    pub billing: Billing,
+    /// The buyer's, if they showed one.
+    pub language: Option<Language>,
     /// Absent if nothing is to be shipped.
     pub shipping_method: Option<ShippingMethod>,
     /// Where the buyer collects the goods.
@@ -55,6 +59,13 @@ pub struct Order {
     pub cancellations: Vec<Cancellation>,
 }
 
+/// Whom the invoice is for, where the delivery address does not say it all. Erasure empties it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Billing {
+    pub address: Option<PostalAddress>,
+    pub tax_id: Option<TaxId>,
+}
+
 /// The exchange that an order was made for.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Replaces {
@@ -69,6 +80,8 @@ pub struct NewOrder {
     pub currency: Currency,
     pub coupon: Option<CouponCode>,
     pub address: Option<Address>,
+    pub billing: Billing,
+    pub language: Option<Language>,
     pub note: Option<Text>,
     /// The time to pay, unless a SKU sets its own.
     pub usual_pay_within: Duration,
@@ -91,9 +104,12 @@ impl Order {
             version: 0,
             currency: new.currency,
             amounts: new.quote.amounts,
+            taxation: new.quote.taxation,
             coupon: new.coupon,
             points_spent: new.quote.points_spent,
             address: new.address,
+            billing: new.billing,
+            language: new.language,
             shipping_method: new.quote.shipping.map(|chosen| chosen.method),
             pickup_at,
             grams: new.quote.grams,

@@ -1,20 +1,41 @@
 //! Checking an address that someone has just typed.
 
-use order_types::{Address, Country, Label, Refusal, Text};
+use order_types::{Address, Country, Label, PostalAddress, Refusal, Text};
 
 use crate::{find_country, phones};
 
-/// The part of an address that shipping fees depend on.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The part of an address that shipping fees and taxes depend on.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Destination {
     pub country: Country,
     pub region: Option<String>,
+    pub postal_code: Option<String>,
 }
 
 impl Destination {
     /// `None` for a stored address whose country is not one.
     pub fn of(address: &Address) -> Option<Self> {
-        Some(Self { country: find_country(&address.country)?, region: address.region.clone() })
+        Some(Self::in_country(find_country(&address.country)?, address))
+    }
+
+    /// Checks the parts of an address that a quote needs.
+    pub fn check(typed: &Address) -> Result<Self, Refusal> {
+        for (field, text) in [("region", &typed.region), ("postal_code", &typed.postal_code)] {
+            text.as_deref().map(str::parse::<Text>).transpose().map_err(|refusal| refusal.in_field(field))?;
+        }
+        Ok(Self::in_country(CheckedAddress::country(&typed.country)?, typed))
+    }
+
+    pub fn check_postal(typed: &PostalAddress) -> Result<Self, Refusal> {
+        Ok(Self {
+            country: CheckedAddress::country(&typed.country)?,
+            region: typed.region.clone().map(String::from),
+            postal_code: typed.postal_code.clone().map(String::from),
+        })
+    }
+
+    fn in_country(country: Country, address: &Address) -> Self {
+        Self { country, region: address.region.clone(), postal_code: address.postal_code.clone() }
     }
 }
 
@@ -32,10 +53,8 @@ impl CheckedAddress {
         for (field, text) in required {
             text.parse::<Label>().map_err(|refusal| refusal.in_field(field))?;
         }
-        for (field, text) in [("line2", &typed.line2), ("region", &typed.region), ("postal_code", &typed.postal_code)] {
-            text.as_deref().map(str::parse::<Text>).transpose().map_err(|refusal| refusal.in_field(field))?;
-        }
-        let country = Self::country(&typed.country)?;
+        typed.line2.as_deref().map(str::parse::<Text>).transpose().map_err(|refusal| refusal.in_field("line2"))?;
+        let country = Destination::check(typed)?.country;
         let phone_key = phones::key(&typed.phone, country.as_str());
         Ok(Self { address: Address { country: country.to_string(), ..typed.clone() }, country, phone_key })
     }
@@ -56,6 +75,6 @@ impl CheckedAddress {
     }
 
     pub fn destination(&self) -> Destination {
-        Destination { country: self.country.clone(), region: self.address.region.clone() }
+        Destination::in_country(self.country.clone(), &self.address)
     }
 }

@@ -46,6 +46,10 @@ impl Region {
         std::iter::successors(Some(self.clone()), |region| Some(Self(region.iso()?.parent_subdivision?.into())))
     }
 
+    pub fn lies_in(&self, outer: &Self) -> bool {
+        self.outwards().skip(1).any(|around| around == *outer)
+    }
+
     fn iso(&self) -> Option<&'static Subdivision> {
         Subdivision::try_from_str(&self.0).ok()
     }

@@ -4,7 +4,7 @@ use order_places::Destination;
 use order_types::{Currency, Facts, LocationCode, Money, ShippingMethod, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Coupon, Offer, Promotions, ShippingRates};
+use crate::{Coupon, Offer, Promotions, ShippingRates, TaxTable};
 
 #[derive(Clone)]
 pub struct CartLine<'a> {
@@ -37,6 +37,9 @@ pub struct Cart<'a> {
     pub locations: &'a [LocationCode],
     pub rates: &'a ShippingRates,
     pub destination: Option<&'a Destination>,
+    pub billing: Option<&'a Destination>,
+    pub tax: &'a TaxTable,
+    pub is_tax_exempt: bool,
     pub shipping_method: Option<&'a ShippingMethod>,
     pub expected_payable: Option<Money>,
     pub purpose: Purpose,

@@ -4,9 +4,8 @@ use order_types::{Code, Facts, Money, Refusal};
 
 use crate::{Cart, QuotedLine, spread, spread_money};
 
-/// Returns the discount.
-pub fn apply_coupon(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<Money, Refusal> {
-    let Some(coupon) = cart.coupon else { return Ok(Money::ZERO) };
+pub fn apply_coupon(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<(), Refusal> {
+    let Some(coupon) = cart.coupon else { return Ok(()) };
     let covered: Vec<_> = lines.iter_mut().filter(|line| coupon.covers(&line.sku)).collect();
     let due: Vec<Money> = covered.iter().map(|line| line.payable).collect();
     let cost = Money::total(due.iter().copied())?;
@@ -15,11 +14,11 @@ pub fn apply_coupon(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<Mo
         line.coupon_discount = share;
         line.payable = line.payable.minus(share)?;
     }
-    Ok(discount)
+    Ok(())
 }
 
-/// Returns the points spent, and their worth.
-pub fn apply_points(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<(i64, Money), Refusal> {
+/// Returns the points spent.
+pub fn apply_points(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<i64, Refusal> {
     if cart.points_offered > 0 && !cart.is_in_shop_currency() {
         let why = format!("they can be spent only on orders in {}", cart.shop_currency);
         return Err(Refusal::invalid(why).in_field("points"));
@@ -42,5 +41,5 @@ pub fn apply_points(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<(i
         line.points = points;
         line.payable = line.payable.minus(share)?;
     }
-    Ok((spent, worth))
+    Ok(spent)
 }

@@ -81,6 +81,8 @@ fn price_line(
         coupon_discount: Money::ZERO,
         points_discount: Money::ZERO,
         payable: price.amount.times(quantity)?,
+        tax_class: offer.tax_class.clone(),
+        taxes: Vec::new(),
         points: 0,
         reward_points: if earns_points { offer.reward_points } else { 0 },
         sale: price.sale.map(|sale| sale.id),

@@ -14,6 +14,7 @@ mod quote;
 mod shares;
 mod shipping;
 mod shipping_places;
+mod tax;
 
 pub use allocation::Supply;
 pub use cart::{Cart, CartLine, Purpose};
@@ -24,6 +25,10 @@ pub use promotion::{Promotion, PromotionRule, Promotions, SpendStep, Tier};
 pub use quote::{Amounts, PromotionShare, Quote, QuotedLine};
 pub use shares::{portion, spread, spread_money};
 pub use shipping::{Consignment, MethodFee, ShippingRate, ShippingRates, ShippingRule};
+pub use tax::{
+    ApplicableRates, Charge, RateTotal, TaxRate, TaxRule, TaxShare, TaxTable, TaxTotals, Taxation, TaxedAt, net_of,
+    share_refund,
+};
 
 #[cfg(test)]
 mod tests;

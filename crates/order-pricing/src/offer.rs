@@ -1,6 +1,6 @@
 //! A SKU as it is offered.
 
-use order_types::{LineFacts, Money, Sku, Timestamp};
+use order_types::{LineFacts, Money, Sku, TaxClass, Timestamp};
 
 use crate::Supply;
 
@@ -9,6 +9,7 @@ pub struct Offer {
     pub sku: Sku,
     pub name: String,
     pub price: Money,
+    pub tax_class: TaxClass,
     pub on_sale: bool,
     pub supply: Supply,
     pub requires_shipping: bool,

@@ -1,4 +1,4 @@
-//! The steps of pricing a cart: goods, promotions, coupon, points, shipping.
+//! The steps of pricing a cart: goods, promotions, coupon, points, shipping, tax.
 
 use order_types::{Code, Count, CouponTerm, Facts, Money, Refusal};
 
@@ -6,7 +6,8 @@ use crate::delivery::{choose_shipping, consignment, methods_on_offer};
 use crate::discounts::{apply_coupon, apply_points};
 use crate::goods::price_goods;
 use crate::promotion_steps::apply_promotions;
-use crate::{Amounts, Cart, Coupon, Promotions, Purpose, Quote, QuotedLine};
+use crate::tax::apply_tax;
+use crate::{Amounts, Cart, Coupon, Promotions, Purpose, Quote, QuotedLine, TaxShare, Taxation};
 
 /// Prices a cart, or says why it cannot be bought. Quotes and placement both call this.
 pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
@@ -21,28 +22,44 @@ pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
 
 fn take_steps(cart: &Cart<'_>) -> Result<Quote, Refusal> {
     let mut lines = price_goods(cart)?;
-    let subtotal = Money::total(lines.iter().map(|line| line.payable))?;
-    let promotion_discount = apply_promotions(cart, &mut sorted_by_sku(&mut lines))?;
+    apply_promotions(cart, &mut sorted_by_sku(&mut lines))?;
 
-    let mut sharing: Vec<&mut QuotedLine> = lines.iter_mut().collect();
-    let coupon_discount = apply_coupon(cart, &mut sharing)?;
-    let (points_spent, points_discount) = apply_points(cart, &mut sharing)?;
-    let goods = Money::total(sharing.iter().map(|line| line.payable))?;
+    // An odd unit of a discount goes to the earlier line. With taxes, that could change the total.
+    let mut sharing = if cart.tax.is_empty() { lines.iter_mut().collect() } else { sorted_by_sku(&mut lines) };
+    apply_coupon(cart, &mut sharing)?;
+    let points_spent = apply_points(cart, &mut sharing)?;
 
-    let consignment = consignment(cart, goods);
-    let method = consignment.map(|consignment| choose_shipping(cart, consignment)).transpose()?.flatten();
-    let shipping = method.as_ref().map_or(Money::ZERO, |method| method.fee);
-    let payable = goods.plus(shipping)?;
+    let consignment = consignment(cart, Money::total(sharing.iter().map(|line| line.payable))?);
+    let mut method = consignment.map(|consignment| choose_shipping(cart, consignment)).transpose()?.flatten();
+    let taxed = apply_tax(cart, &mut sharing, method.as_mut())?;
 
     let to_list = consignment.filter(|_| cart.purpose == Purpose::Quote);
     Ok(Quote {
+        amounts: add_up(&lines, method.as_ref().map_or(Money::ZERO, |method| method.fee), &taxed.taxation)?,
         lines,
-        amounts: Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable },
         points_spent,
         pay_within_seconds: cart.lines.iter().filter_map(|line| line.offer.pay_within_seconds).min(),
         shipping: method,
         grams: consignment.map_or(0, |consignment| consignment.grams),
         shipping_methods: to_list.map(|consignment| methods_on_offer(cart, consignment)).unwrap_or_default(),
+        taxation: taxed.taxation,
+        is_tax_estimate: taxed.is_estimate,
+    })
+}
+
+fn add_up(lines: &[QuotedLine], shipping: Money, taxation: &Taxation) -> Result<Amounts, Refusal> {
+    let sum = |amount: fn(&QuotedLine) -> Money| Money::total(lines.iter().map(amount));
+    let if_added = |tax: Money| if taxation.prices_include_tax { Money::ZERO } else { tax };
+    let goods_with_tax = sum(|line| line.payable)?;
+    let goods = goods_with_tax.minus(if_added(sum(|line| TaxShare::total(&line.taxes))?))?;
+    Ok(Amounts {
+        subtotal: goods.plus(sum(QuotedLine::discount)?)?,
+        promotion_discount: sum(QuotedLine::promotion_discount)?,
+        coupon_discount: sum(|line| line.coupon_discount)?,
+        points_discount: sum(|line| line.points_discount)?,
+        shipping,
+        tax: taxation.totals.tax(),
+        payable: goods_with_tax.plus(shipping)?.plus(if_added(taxation.shipping_tax()))?,
     })
 }
 
@@ -54,15 +71,14 @@ fn sorted_by_sku(lines: &mut [QuotedLine]) -> Vec<&mut QuotedLine> {
 
 /// The coupon takes the promotions' place, unless that would cost the buyer more.
 fn price_without_promotions(cart: &Cart<'_>, coupon: &Coupon) -> Result<Quote, Refusal> {
-    let cost = |quote: &Quote| quote.amounts.payable.plus(quote.amounts.points_discount);
     let no_promotions = Promotions::default();
     let with_coupon = take_steps(&Cart { promotions: &no_promotions, ..cart.clone() })?;
-    let with_promotions = take_steps(&Cart { coupon: None, points_offered: 0, ..cart.clone() })?;
-    let with_neither =
-        take_steps(&Cart { coupon: None, points_offered: 0, promotions: &no_promotions, ..cart.clone() });
+    let with_promotions = take_steps(&Cart { coupon: None, ..cart.clone() });
+    let with_neither = take_steps(&Cart { coupon: None, promotions: &no_promotions, ..cart.clone() });
+    let cost = |quote: &Quote| Money::capped_total([quote.amounts.payable, quote.amounts.points_discount]);
     // A coupon can also raise the total by itself, by taking the goods below the threshold for free shipping.
-    let have_effect = with_neither.as_ref() != Ok(&with_promotions);
-    if have_effect && cost(&with_promotions)? < cost(&with_coupon)? {
+    let promotions_apply = with_promotions != with_neither;
+    if promotions_apply && with_promotions.is_ok_and(|quote| cost(&quote) < cost(&with_coupon)) {
         let why = "does not combine with promotions, and those save more (combines_with_promotions)";
         return Err(coupon.refusal(why, CouponTerm::CombinesWithPromotions.into()));
     }

@@ -18,8 +18,7 @@ struct Coverage<'a> {
 /// An amount off each of some lines, which are given by their indexes.
 type Savings = Vec<(usize, Money)>;
 
-/// Returns the discount.
-pub fn apply_promotions(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<Money, Refusal> {
+pub fn apply_promotions(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Result<(), Refusal> {
     let mut by_id: BTreeMap<&PromotionId, Coverage<'_>> = BTreeMap::new();
     for (index, line) in lines.iter().enumerate() {
         for promotion in cart.promotions.covering(&line.sku, cart.currency, cart.now) {
@@ -28,8 +27,7 @@ pub fn apply_promotions(cart: &Cart<'_>, lines: &mut [&mut QuotedLine]) -> Resul
     }
     let coverages: Vec<_> = by_id.into_values().collect();
     apply_multi_buys(&coverages, lines)?;
-    apply_best_step(&coverages, lines)?;
-    Money::total(lines.iter().flat_map(|line| &line.promotions).map(|share| share.amount))
+    apply_best_step(&coverages, lines)
 }
 
 /// A line counts towards one multi-buy only. The one that saves most chooses first.

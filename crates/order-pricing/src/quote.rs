@@ -1,9 +1,9 @@
 //! The price of a cart, as data.
 
-use order_types::{LocationCode, Money, PromotionId, Sku, Timestamp, UnitsByLocation};
+use order_types::{LocationCode, Money, PromotionId, Sku, TaxClass, Timestamp, UnitsByLocation};
 use serde::{Deserialize, Serialize};
 
-use crate::MethodFee;
+use crate::{MethodFee, TaxShare, Taxation};
 
 /// Reservations store it as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +20,12 @@ pub struct QuotedLine {
     /// The line's share of the points' worth.
     #[serde(default)]
     pub points_discount: Money,
+    /// With its tax.
     pub payable: Money,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tax_class: TaxClass,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taxes: Vec<TaxShare>,
     /// The line's share of the points spent.
     pub points: i64,
     /// Points that each unit earns on completion.
@@ -46,11 +51,19 @@ pub struct PromotionShare {
     pub amount: Money,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 impl QuotedLine {
+    pub fn promotion_discount(&self) -> Money {
+        Money::capped_total(self.promotions.iter().map(|share| share.amount))
+    }
+
+    pub fn discount(&self) -> Money {
+        Money::capped_total([self.promotion_discount(), self.coupon_discount, self.points_discount])
+    }
+
     pub fn on_shelf(&self) -> UnitsByLocation {
         let mut on_shelf = UnitsByLocation::at_main(self.quantity - self.waiting - self.elsewhere.total());
         on_shelf.add_all(&self.elsewhere);
@@ -66,6 +79,8 @@ pub struct Amounts {
     pub coupon_discount: Money,
     pub points_discount: Money,
     pub shipping: Money,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tax: Money,
     pub payable: Money,
 }
 
@@ -91,6 +106,11 @@ pub struct Quote {
     /// Every method that applies. Only a quote lists them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shipping_methods: Vec<MethodFee>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taxation: Taxation,
+    /// Set for a quote whose address is missing, or says too little to know the tax.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_tax_estimate: bool,
 }
 
 impl Quote {

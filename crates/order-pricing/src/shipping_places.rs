@@ -161,7 +161,7 @@ impl CountryRates {
             };
         }
         // A province often has the name of the region around it.
-        let innermost = meanings.iter().filter(|region| !meanings.iter().any(|other| lies_in(other, region)));
+        let innermost = meanings.iter().filter(|region| !meanings.iter().any(|other| other.lies_in(region)));
         let mut candidates = Vec::new();
         for region in innermost {
             if self.bands_of(region).is_none() && self.lists_part_of(region) {
@@ -181,10 +181,6 @@ impl CountryRates {
     }
 
     fn lists_part_of(&self, region: &Region) -> bool {
-        self.regions.iter().flat_map(|row| &row.regions).any(|listed| lies_in(listed, region))
+        self.regions.iter().flat_map(|row| &row.regions).any(|listed| listed.lies_in(region))
     }
-}
-
-fn lies_in(inner: &Region, outer: &Region) -> bool {
-    inner.outwards().skip(1).any(|around| around == *outer)
 }

@@ -6,27 +6,52 @@ use crate::normalize::code_key;
 use crate::{Label, Text};
 
 /// An address as a person wrote it. A stored one opens whatever it holds, and a new one is checked before it is stored.
+/// A quote needs only `country`, `region` and `postal_code`.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Address {
-    #[schema(value_type = Label)]
+    #[schema(value_type = Label, required = true)]
+    #[serde(default)]
     pub name: String,
-    #[schema(value_type = Label)]
+    #[schema(value_type = Label, required = true)]
+    #[serde(default)]
     pub phone: String,
-    #[schema(value_type = Label)]
+    #[schema(value_type = Label, required = true)]
+    #[serde(default)]
     pub line1: String,
     #[schema(value_type = Option<Text>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line2: Option<String>,
-    #[schema(value_type = Label)]
+    #[schema(value_type = Label, required = true)]
+    #[serde(default)]
     pub city: String,
-    /// A name or an ISO 3166-2 code. It is required where the shipping fee depends on it.
+    /// A name or an ISO 3166-2 code. It is required where the shipping fee or a tax depends on it.
     #[schema(value_type = Option<Text>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub region: Option<String>,
     #[schema(value_type = Option<Text>)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub postal_code: Option<String>,
+    /// An ISO 3166-1 code or a name. Answers give the two-letter code.
+    pub country: String,
+}
+
+/// The address of a party to an invoice. Every Address is one.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PostalAddress {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<Label>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phone: Option<Text>,
+    pub line1: Label,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line2: Option<Text>,
+    pub city: Label,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub postal_code: Option<Text>,
     /// An ISO 3166-1 code or a name. Answers give the two-letter code.
     pub country: String,
 }
@@ -54,5 +79,11 @@ impl Shipment {
 impl std::fmt::Debug for Address {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Address").field("country", &self.country).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for PostalAddress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PostalAddress").field("country", &self.country).finish_non_exhaustive()
     }
 }

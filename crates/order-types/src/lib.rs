@@ -6,6 +6,7 @@ mod error;
 mod facts;
 mod ids;
 mod keyed;
+mod language;
 mod lines;
 mod locations;
 mod money;
@@ -16,10 +17,11 @@ mod page;
 mod principal;
 mod refund_reason;
 mod refusal;
+mod tax;
 mod text;
 mod time;
 
-pub use address::{Address, Shipment};
+pub use address::{Address, PostalAddress, Shipment};
 pub use checkout::{Checkout, CheckoutKind};
 pub use error::{Error, Fault, Result};
 pub use facts::{CouponTerm, Facts, LineFacts};
@@ -28,6 +30,7 @@ pub use ids::{
     ShipmentId, WebhookId,
 };
 pub use keyed::{Keyed, short_hash};
+pub use language::Language;
 pub use lines::{LINES_MAX, LineId, LineRequest, Units, check_line_count, merge_lines};
 pub use locations::{LocationCode, UnitsByLocation};
 pub use money::{Currency, Money};
@@ -36,5 +39,6 @@ pub use page::{Cursor, Limit, Page, Paging};
 pub use principal::{Actor, Principal};
 pub use refund_reason::RefundReason;
 pub use refusal::{Code, Refusal};
+pub use tax::{TaxClass, TaxId, TaxName, TaxPercent};
 pub use text::{Country, CouponCode, IdempotencyKey, Label, MemberId, ShippingMethod, Sku, Text};
 pub use time::{Day, Timestamp};

@@ -51,7 +51,7 @@ macro_rules! checked_string {
 }
 pub(crate) use checked_string;
 
-fn is_name(text: &str, length_max: usize) -> bool {
+pub(crate) fn is_name(text: &str, length_max: usize) -> bool {
     (1..=length_max).contains(&text.chars().count()) && !text.chars().any(char::is_control)
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use order_types::{Count, Currency, Cursor, Grams, Label, Limit, LocationCode, Money, Seconds, Sku, Timestamp};
+use order_types::{
+    Count, Currency, Cursor, Grams, Label, Limit, LocationCode, Money, Seconds, Sku, TaxClass, Timestamp,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -61,6 +63,7 @@ pub struct NewSku {
     pub requires_shipping: Option<bool>,
     pub tracked: Option<bool>,
     pub backorder_limit: Option<Count>,
+    pub tax_class: Option<TaxClass>,
     #[schema(value_type = Option<BTreeMap<String, Money>>)]
     pub prices: Option<Prices>,
 }
@@ -85,6 +88,8 @@ pub struct SkuTerms {
     pub tracked: Option<bool>,
     /// How many units may wait for stock, over all orders.
     pub backorder_limit: Option<Count>,
+    /// `standard` for a new SKU.
+    pub tax_class: Option<TaxClass>,
     /// Its price in each other currency that it is sold in, such as `{"USD": 299}`.
     #[schema(value_type = Option<BTreeMap<String, Money>>)]
     pub prices: Option<Prices>,
@@ -113,6 +118,8 @@ pub struct SkuChanges {
     pub tracked: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backorder_limit: Option<Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tax_class: Option<TaxClass>,
     /// Replaces all of its prices in other currencies.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<BTreeMap<String, Money>>)]
@@ -140,6 +147,7 @@ pub struct SkuView {
     pub price: Money,
     #[schema(value_type = BTreeMap<String, Money>)]
     pub prices: Prices,
+    pub tax_class: TaxClass,
     pub on_sale: bool,
     pub reward_points: i64,
     pub pay_within_seconds: Option<i64>,

@@ -26,4 +26,5 @@ pub mod shipments;
 pub mod shipping;
 pub mod shop;
 pub mod stock;
+pub mod tax;
 pub mod webhooks;

@@ -2,13 +2,14 @@
 
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_types::{
-    Address, Count, CouponCode, Currency, Cursor, Label, Limit, LineId, LocationCode, MemberId, Money, OrderSn,
-    Shipment, ShippingMethod, Sku, Text, Timestamp, Units,
+    Address, Count, CouponCode, Currency, Cursor, Label, Language, Limit, LineId, LocationCode, MemberId, Money,
+    OrderSn, PostalAddress, Shipment, ShippingMethod, Sku, TaxId, Text, Timestamp, Units,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::shipments::{ParcelView, ShipmentView};
+use crate::tax::TaxView;
 
 // Its serialised form is the fingerprint of stored keys, so a new field must be skipped when it is absent.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -32,6 +33,15 @@ pub struct OrderRequest {
     /// The shop's if left out. The order keeps it for life.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub currency: Option<Currency>,
+    /// For the invoice. It also decides the tax of an order that has no `address`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub billing_address: Option<PostalAddress>,
+    /// The buyer's, for the invoice. It exempts nobody.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tax_id: Option<TaxId>,
+    /// Of the invoice. If it is left out, the Accept-Language header is used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -45,6 +55,9 @@ pub struct OrderView {
     pub currency: Currency,
     /// Null if the order needed none, and once the member has been erased.
     pub address: Option<Address>,
+    pub billing_address: Option<PostalAddress>,
+    pub tax_id: Option<TaxId>,
+    pub language: Option<Language>,
     /// Null if nothing is to be shipped.
     pub shipping_method: Option<ShippingMethod>,
     /// Where the buyer collects the goods.
@@ -58,6 +71,9 @@ pub struct OrderView {
     pub allowed_events: Vec<OrderEvent>,
     pub lines: Vec<LineView>,
     pub amounts: AmountsView,
+    pub prices_include_tax: bool,
+    pub tax_exempt: bool,
+    pub taxes: Vec<TaxView>,
     pub coupon: Option<CouponCode>,
     pub points_spent: i64,
     pub pay_by: Timestamp,
@@ -109,6 +125,8 @@ pub struct LineView {
     pub unit_price: Money,
     /// The line's share of promotions, coupon and points.
     pub discount: Money,
+    pub tax: Money,
+    /// With its tax.
     pub payable: Money,
 }
 
@@ -121,6 +139,10 @@ pub struct AmountsView {
     pub coupon_discount: Money,
     pub points_discount: Money,
     pub shipping: Money,
+    /// It is added to the amounts above, unless prices include it.
+    pub tax: Money,
+    /// The part of `tax` that is on the shipping fee. The rest is on the lines.
+    pub shipping_tax: Money,
     pub payable: Money,
     /// Succeeded refunds of the money that paid the order.
     pub refunded: Money,
@@ -132,6 +154,11 @@ pub struct QuoteView {
     pub currency: Currency,
     pub lines: Vec<LineView>,
     pub amounts: AmountsView,
+    pub prices_include_tax: bool,
+    pub tax_exempt: bool,
+    pub taxes: Vec<TaxView>,
+    /// True if a fuller address could change the tax.
+    pub tax_is_estimate: bool,
     pub points_spent: i64,
     /// False for a quote whose amounts leave shipping out, for want of an address.
     pub includes_shipping: bool,

@@ -8,6 +8,8 @@ use order_types::{
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::tax::TaxView;
+
 /// Give `amount` alone, or `lines` and `restock`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,6 +48,9 @@ pub struct RefundView {
     pub payment_id: Option<PaymentId>,
     pub channel: Option<String>,
     pub amount: Money,
+    /// The part of `amount` that is tax.
+    pub tax: Money,
+    pub taxes: Vec<TaxView>,
     pub currency: Currency,
     pub status: RefundStatus,
     pub reason: RefundReason,

@@ -1,6 +1,6 @@
 //! SKUs, sales and the shipping table.
 
-use order_types::{Count, Currency, Grams, Label, Money, Page, Paging, Seconds, Sku};
+use order_types::{Count, Currency, Grams, Label, Money, Page, Paging, Seconds, Sku, TaxClass};
 use orderly_api::catalogue::{ImportWarning, Imported, Prices, SaleTerms, SaleView, ShelfView, SkuTerms, SkuView};
 use orderly_api::shipping::{ShippingRow, ShippingTable};
 
@@ -18,7 +18,8 @@ pair!(SkuTerms {
     requires_shipping,
     tracked,
     backorder_limit,
-    prices
+    prices,
+    tax_class
 });
 pair!(SaleTerms { price, currency, starts_at, ends_at, quantity, limit_per_member });
 pair!(SaleView { price, currency, starts_at, ends_at, quantity, limit_per_member, taken, running });
@@ -43,7 +44,8 @@ pair!(SkuView {
     backorder_limit,
     backordered,
     locations,
-    prices
+    prices,
+    tax_class
 });
 pair!(ShelfView { location, available, reserved, unshipped, shortfall });
 pair!(Imported { created, updated, items, warnings });
@@ -70,6 +72,7 @@ messages! {
         tracked: Option<bool>,
         backorder_limit: Option<Count>,
         prices: Option<Prices>,
+        tax_class: Option<TaxClass>,
     }
     struct NewPaymentWindow { seconds: Option<Seconds> }
     struct NewLimit { units: Option<Count> }

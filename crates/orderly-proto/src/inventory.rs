@@ -11,11 +11,13 @@ use orderly_api::catalogue::{Imported, SkuView};
 use orderly_api::promotions::{Balance, CouponTerms, CouponView};
 use orderly_api::shipping::ShippingTable;
 use orderly_api::stock::{LocationView, Locations, StockImported, Stocktake};
+use orderly_api::tax::TaxExemption;
 
 use crate::catalogue::*;
 use crate::common::{ActionPage, Empty, Failure, Findings, value_or_failure};
 use crate::promotions::*;
 use crate::stock::*;
+use crate::tax::*;
 
 service! {
     trait Inventory, client InventoryClient, in inventory_client inventory_server::InventoryServer;
@@ -49,6 +51,13 @@ service! {
     fn put_shipping(PutShipping) -> ShippingTable, 10;
     fn get_shipping(Empty) -> ShippingTable, 5;
 
+    fn put_tax_rates(TaxTableText) -> TaxTableText, 10;
+    fn get_tax_rates(Empty) -> TaxTableText, 5;
+    fn find_tax_rates(TaxQuery) -> TaxAnswer, 5;
+    fn put_tax_exemption(PutExemption) -> TaxExemption, 10;
+    fn get_tax_exemption(MemberRef) -> TaxExemption, 5;
+    fn remove_tax_exemption(MemberRef) -> Empty, 10;
+
     fn create_promotion(NewPromotion) -> PromotionAnswer, 10;
     fn switch_promotion(SwitchPromotion) -> PromotionAnswer, 10;
     fn get_promotion(PromotionRef) -> PromotionAnswer, 5;
@@ -64,13 +73,14 @@ service! {
     fn list_actions(Paging) -> ActionPage, 5;
 }
 
-pair!(Destination { country, region });
+pair!(Destination { country, region, postal_code });
 pair!(LineStock { on_shelf, waiting, gone, not_found });
 pair!(MissingUnits { location, quantity, reported_at });
 pair!(LineTarget { line_id, kept, units });
 pair!(StockTarget { order_sn, member_id, version, status, is_paid, earns_reward, grants_taken, lines });
 
 messages! {
+    #[derive(serde::Serialize)]
     struct Cart {
         member_id: MemberId,
         lines: Vec<Units>,
@@ -81,6 +91,8 @@ messages! {
         shipping_method: Option<ShippingMethod>,
         purpose: Purpose,
         currency: Currency,
+        billing: Option<Destination>,
+        is_tax_exempt: bool,
     }
 
     struct Carts { items: Vec<Cart>, shop_currency: Currency }
@@ -128,33 +140,6 @@ messages! {
 }
 
 impl Cart {
-    /// It covers nothing of the address that could identify a person.
-    pub fn hash(&self) -> Vec<u8> {
-        let Self {
-            member_id: _,
-            lines,
-            destination,
-            coupon,
-            points,
-            expected_payable,
-            shipping_method,
-            purpose,
-            currency,
-        } = self;
-        let destination = destination.as_ref().map(|to| (&to.country, &to.region));
-        let cart = serde_json::to_string(&(
-            lines,
-            destination,
-            coupon,
-            points,
-            expected_payable,
-            shipping_method,
-            purpose,
-            currency,
-        ));
-        short_hash(&[&cart.expect("a cart is plain data")])
-    }
-
     /// About how much memory it holds.
     pub fn heap_bytes(&self) -> usize {
         self.lines.iter().map(|line| size_of::<Units>() + line.sku.as_str().len()).sum()
@@ -164,6 +149,11 @@ impl Cart {
 impl Reserve {
     pub fn key_hash(&self) -> Vec<u8> {
         short_hash(&[self.cart.member_id.as_str(), self.key.as_str()])
+    }
+
+    /// The key, which inventory does not store, keeps the hash from confirming a guessed postcode.
+    pub fn cart_hash(&self) -> Vec<u8> {
+        short_hash(&[self.key.as_str(), &serde_json::to_string(&self.cart).expect("a cart is plain data")])
     }
 }
 

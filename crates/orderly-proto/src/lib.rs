@@ -14,6 +14,7 @@ pub mod inventory;
 pub mod payment;
 pub mod promotions;
 pub mod stock;
+pub mod tax;
 pub mod transport;
 
 /// The generated code.

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use order_domain::LineId;
 use order_fsm::payment::PaymentStatus;
 use order_fsm::reservation::ReservationStatus;
-use order_pricing::{Purpose, Quote};
+use order_pricing::{ApplicableRates, Purpose, Quote};
 use order_types::{
     Bounded, CheckoutKind, Code, Country, CouponCode, Currency, Cursor, Day, Facts, IdempotencyKey, Label,
-    LocationCode, MemberId, Money, OrderSn, PaymentId, PromotionId, RefundId, Refusal, ShippingMethod, Sku, Text,
-    Timestamp, UnitsByLocation,
+    LocationCode, MemberId, Money, OrderSn, PaymentId, PromotionId, RefundId, Refusal, ShippingMethod, Sku, TaxClass,
+    Text, Timestamp, UnitsByLocation,
 };
 use orderly_api::catalogue::Prices;
 use orderly_api::promotions::{PromotionTerms, PromotionView};
+use orderly_api::tax::TaxRates;
 
 /// A type that travels as `P`.
 pub trait Wire<P>: Sized {
@@ -47,7 +48,7 @@ convert!(Money as i64: |money| money.minor_units(), Money::try_from);
 convert!(Timestamp as i64: |time| time.millis(), Timestamp::from_millis);
 convert!(
     OrderSn, PaymentId, PromotionId, RefundId, MemberId, Sku, CouponCode, IdempotencyKey, Text, Label, Country, Currency, Cursor,
-    LocationCode, ShippingMethod
+    LocationCode, ShippingMethod, TaxClass
     as String: |text| text.clone().into(), Self::try_from
 );
 convert!(
@@ -58,7 +59,7 @@ convert!(
 );
 
 convert!(
-    Facts, Quote, Prices, PromotionTerms, PromotionView as String: |value| serde_json::to_string(value).expect("it is plain data"),
+    Facts, Quote, Prices, PromotionTerms, PromotionView, TaxRates, ApplicableRates as String: |value| serde_json::to_string(value).expect("it is plain data"),
     |json: String| serde_json::from_str(&json).map_err(|error| Refusal::invalid(error.to_string()))
 );
 

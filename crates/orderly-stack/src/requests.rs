@@ -46,6 +46,9 @@ pub fn order(lines: &[(&str, i64)]) -> OrderRequest {
         expected_payable: None,
         note: None,
         shipping_method: None,
+        billing_address: None,
+        tax_id: None,
+        language: None,
         currency: None,
     }
 }
@@ -77,6 +80,7 @@ pub fn sku_terms(name: &str, price: i64) -> SkuTerms {
         tracked: None,
         backorder_limit: None,
         prices: None,
+        tax_class: None,
     }
 }
 

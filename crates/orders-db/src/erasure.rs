@@ -36,7 +36,8 @@ pub async fn erase(tx: &mut Tx, member: &MemberId, actor: &Actor) -> Result<usiz
         check_none_is_open(tx, "refunds", &sns, vec![RefundStatus::Pending.code(), RefundStatus::Failed.code()])
             .await?;
         // A fingerprint could confirm a guessed address. The key stays, so a repeat is refused and never acts twice.
-        let scrub = "UPDATE orders SET address = NULL, phone_key = NULL, note = NULL, fingerprint = '', updated_at = ";
+        let scrub = "UPDATE orders SET address = NULL, billing = NULL, phone_key = NULL, note = NULL, \
+                     fingerprint = '', updated_at = ";
         SqlBuilder::new(scrub).bind(tx.now()).push(" WHERE sn IN ").list(&sns).run(tx).await?;
         for scrub in SCRUBS {
             SqlBuilder::new(scrub).list(&sns).run(tx).await?;

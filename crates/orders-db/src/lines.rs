@@ -1,8 +1,9 @@
 //! The `order_lines` table.
 
-use order_domain::{Discount, Line, LineId, LineTax, Order};
+use order_domain::{Discount, Line, LineId, Order};
+use order_pricing::TaxShare;
 use order_store::{Conn, Json, Result, Row, SqlBuilder, Statement, insert_rows};
-use order_types::{Money, OrderSn, Sku};
+use order_types::{Money, OrderSn, Sku, TaxClass};
 
 use crate::loaded::{Orders, owner_of};
 
@@ -15,7 +16,8 @@ struct LineRow {
     quantity: i64,
     unit_price: Money,
     discounts: Option<Json<Vec<Discount>>>,
-    taxes: Option<Json<Vec<LineTax>>>,
+    tax_class: TaxClass,
+    taxes: Option<Json<Vec<TaxShare>>>,
     payable: Money,
     requires_shipping: bool,
 }
@@ -29,6 +31,7 @@ impl From<LineRow> for Line {
             quantity: row.quantity,
             unit_price: row.unit_price,
             discounts: row.discounts.map(|json| json.0).unwrap_or_default(),
+            tax_class: row.tax_class,
             taxes: row.taxes.map(|json| json.0).unwrap_or_default(),
             payable: row.payable,
             requires_shipping: row.requires_shipping,
@@ -46,6 +49,7 @@ fn columns(order: &Order, line: &Line) -> Row {
         .set("quantity", line.quantity)
         .set("unit_price", line.unit_price)
         .set("discounts", (!line.discounts.is_empty()).then_some(Json(&line.discounts)))
+        .set("tax_class", &line.tax_class)
         .set("taxes", (!line.taxes.is_empty()).then_some(Json(&line.taxes)))
         .set("payable", line.payable)
         .set("requires_shipping", line.requires_shipping)

@@ -1,4 +1,4 @@
-//! The inventory service: SKUs, prices, stock, coupons and points, in a database of its own.
+//! The inventory service: SKUs, prices, stock, promotions, points and tax rates, in a database of its own.
 
 mod audit;
 mod catalogue;
@@ -9,6 +9,7 @@ mod reservations;
 mod sales;
 mod service;
 mod stock;
+mod tax;
 mod warehouse;
 
 use std::net::SocketAddr;

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use order_pricing::Promotions;
+use order_pricing::{Promotions, TaxTable};
 use order_store::{Conn, Result, Statement, Tx, query};
 use order_types::Currency;
 
 use crate::catalogue::shipping::{self, RatesByCurrency};
 use crate::promotions::automatic;
+use crate::tax;
 
 pub struct PricingTables {
     edition: String,
@@ -15,6 +16,7 @@ pub struct PricingTables {
     pub shop_currency: Currency,
     pub shipping: RatesByCurrency,
     pub promotions: Promotions,
+    pub tax: TaxTable,
 }
 
 fn last_read() -> MutexGuard<'static, Option<Arc<PricingTables>>> {
@@ -35,6 +37,7 @@ impl PricingTables {
             shop_currency: shop_currency.clone(),
             shipping: shipping::load_rates(conn, shop_currency).await?,
             promotions: automatic::load_live(conn).await?,
+            tax: tax::table::load(conn).await?,
         });
         *last_read() = Some(tables.clone());
         Ok(tables)

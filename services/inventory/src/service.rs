@@ -7,17 +7,20 @@ use orderly_api::catalogue::{Imported, SkuView};
 use orderly_api::promotions::{Balance, CouponTerms, CouponView};
 use orderly_api::shipping::ShippingTable;
 use orderly_api::stock::{LocationView, Locations, StockImported, Stocktake};
+use orderly_api::tax::TaxExemption;
 use orderly_proto::catalogue::*;
 use orderly_proto::common::{ActionPage, Empty, Findings};
 use orderly_proto::inventory::*;
 use orderly_proto::promotions::*;
 use orderly_proto::stock::*;
+use orderly_proto::tax::*;
 
 use crate::catalogue::{import, shipping, skus, terms};
 use crate::promotions::{automatic, coupons, points};
 use crate::reservations::pricing_context::ShopUnits;
 use crate::reservations::{batches, grants, purchases, reserve, store, targets};
 use crate::stock::locations;
+use crate::tax::{self, exemptions};
 use crate::{audit, sales, warehouse};
 
 pub struct Service {
@@ -134,7 +137,8 @@ impl Inventory for Service {
         self.db.transact(|tx| import::run(tx, &import, &actor).boxed()).await
     }
 
-    async fn erase_member(&self, member: MemberRef, _: Actor) -> Result<Empty> {
+    async fn erase_member(&self, member: MemberRef, actor: Actor) -> Result<Empty> {
+        self.db.transact(|tx| exemptions::remove(tx, &member.member_id, &actor).boxed()).await?;
         points::erase_reasons(&mut self.db.conn().await?, &member.member_id).await.map(|()| Empty {})
     }
 
@@ -152,6 +156,30 @@ impl Inventory for Service {
 
     async fn get_shipping(&self, _: Empty, _: Actor) -> Result<ShippingTable> {
         shipping::table(&mut self.db.conn().await?).await
+    }
+
+    async fn put_tax_rates(&self, put: TaxTableText, actor: Actor) -> Result<TaxTableText> {
+        Ok(TaxTableText { table: self.db.transact(|tx| tax::table::put(tx, &put.table, &actor).boxed()).await? })
+    }
+
+    async fn get_tax_rates(&self, _: Empty, _: Actor) -> Result<TaxTableText> {
+        Ok(TaxTableText { table: tax::table::view(&mut self.db.conn().await?).await? })
+    }
+
+    async fn find_tax_rates(&self, asked: TaxQuery, _: Actor) -> Result<TaxAnswer> {
+        Ok(TaxAnswer { rates: tax::table::find_rates(&mut self.db.conn().await?, &asked).await? })
+    }
+
+    async fn put_tax_exemption(&self, put: PutExemption, actor: Actor) -> Result<TaxExemption> {
+        self.db.transact(|tx| exemptions::put(tx, &put, &actor).boxed()).await
+    }
+
+    async fn get_tax_exemption(&self, member: MemberRef, _: Actor) -> Result<TaxExemption> {
+        exemptions::view(&mut self.db.conn().await?, &member.member_id).await
+    }
+
+    async fn remove_tax_exemption(&self, member: MemberRef, actor: Actor) -> Result<Empty> {
+        self.db.transact(|tx| exemptions::remove(tx, &member.member_id, &actor).boxed()).await.map(|()| Empty {})
     }
 
     async fn create_promotion(&self, new: NewPromotion, actor: Actor) -> Result<PromotionAnswer> {

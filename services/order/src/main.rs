@@ -25,6 +25,7 @@ mod settings;
 mod shipments;
 mod shop;
 mod stock;
+mod tax;
 mod warehouse;
 mod webhooks;
 

@@ -5,7 +5,7 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::{
     cancellations, catalogue, events, operations, orders, payments, placement, promotions, refunds, reports, returns,
-    shipments, shop, warehouse, webhooks,
+    shipments, shop, tax, warehouse, webhooks,
 };
 
 pub fn all() -> OpenApiRouter<App> {
@@ -22,6 +22,7 @@ pub fn all() -> OpenApiRouter<App> {
         .merge(warehouse::routes::router())
         .merge(promotions::routes::router())
         .merge(promotions::automatic_routes::router())
+        .merge(tax::routes::router())
         .merge(reports::routes::router())
         .merge(events::routes::router())
         .merge(webhooks::routes::router())

@@ -1,4 +1,4 @@
-//! Languages, money and times.
+//! Words, money and times, in the visitor's language.
 
 use chrono::NaiveDateTime;
 use chrono_tz::Tz;
@@ -8,32 +8,6 @@ use order_types::{Code, Currency, Money, Timestamp};
 
 use crate::failure::{Failure, Result};
 use crate::visit::Visit;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    English,
-    Chinese,
-}
-
-impl Language {
-    /// The best that we have of an Accept-Language header, or of one tag.
-    pub fn choose(accepted: &str) -> Self {
-        let mut best = (Self::English, 0.0);
-        for range in accepted.to_lowercase().replace(' ', "").split(',') {
-            let (tag, weight) = range.split_once(";q=").unwrap_or((range, "1"));
-            let language = match tag.split('-').next() {
-                Some("en") => Self::English,
-                Some("zh") => Self::Chinese,
-                _ => continue,
-            };
-            let weight: f32 = weight.parse().unwrap_or(0.0);
-            if weight > best.1 {
-                best = (language, weight);
-            }
-        }
-        best.0
-    }
-}
 
 pub fn money(amount: Money, currency: &Currency) -> String {
     let decimal = amount.to_decimal(currency.decimals());
@@ -52,12 +26,8 @@ pub fn money(amount: Money, currency: &Currency) -> String {
 }
 
 impl Visit {
-    /// Every text on a page passes through here, so none can lack a language.
     pub fn t<T>(&self, english: T, chinese: T) -> T {
-        match self.language {
-            Language::English => english,
-            Language::Chinese => chinese,
-        }
+        self.language.pick(english, chinese)
     }
 
     pub fn money(&self, amount: Money) -> String {
@@ -125,16 +95,6 @@ mod tests {
             (123_456_789, "EUR", "€1,234,567.89"),
         ] {
             assert_eq!(money(Money::try_from(amount).unwrap(), &currency.parse().unwrap()), text);
-        }
-    }
-
-    #[test]
-    fn the_most_wanted_language_that_we_have_is_chosen() {
-        for header in ["zh-CN,zh;q=0.9,en;q=0.8", "fr, en;q=0.3, ZH-Hans; q=0.5"] {
-            assert_eq!(Language::choose(header), Language::Chinese, "{header}");
-        }
-        for header in ["", "fr", "en-GB,zh", "zh;q=0"] {
-            assert_eq!(Language::choose(header), Language::English, "{header}");
         }
     }
 }

@@ -8,6 +8,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::Markup;
 use order_types::Code;
+use order_types::Language;
 use orderly_api::members::{Me, Role};
 use orderly_api::shop::ShopFacts;
 
@@ -15,7 +16,6 @@ use crate::app::App;
 use crate::cookies::Cookie;
 use crate::failure::{Failure, Result};
 use crate::fields::Fields;
-use crate::locale::Language;
 use crate::{gateway, guard};
 
 #[derive(Clone)]
@@ -54,7 +54,8 @@ impl Visit {
             status: StatusCode::OK,
             alert: None,
         };
-        v.language = Language::choose(Cookie::Language.read(&v).or(v.header("accept-language")).unwrap_or_default());
+        let accepted = Cookie::Language.read(&v).or(v.header("accept-language"));
+        v.language = accepted.and_then(Language::choose).unwrap_or_default();
         v.token = Cookie::Session.read(&v).map(str::to_owned);
         v
     }

@@ -3,10 +3,11 @@
 use order_fsm::IllegalTransition;
 use order_fsm::order::OrderStatus;
 use order_places::CheckedAddress;
+use order_pricing::ApplicableRates;
 use order_types::{Code, Facts, Principal, Refusal, Timestamp};
 
 use crate::events::EventType;
-use crate::{Decision, Order, ShippingFees};
+use crate::{Decision, Order, ShippingFees, TaxRatesToday};
 
 impl Order {
     pub fn can_change_address(&self) -> bool {
@@ -18,6 +19,7 @@ pub fn change_address(
     decision: &mut Decision,
     address: &CheckedAddress,
     fees: Option<ShippingFees>,
+    tax_rates: Option<&TaxRatesToday>,
     principal: &Principal,
     now: Timestamp,
 ) -> Result<(), Refusal> {
@@ -30,6 +32,9 @@ pub fn change_address(
     }
     if let Some(fees) = fees.filter(|_| !principal.is_staff()) {
         check_fee_is_unchanged(order, fees)?;
+    }
+    if let Some(rates) = tax_rates.filter(|_| !principal.is_staff()) {
+        check_tax_is_unchanged(order, rates)?;
     }
     order.address = Some(address.address().clone());
     decision.edit("change_address", EventType::OrderAddressChanged, now);
@@ -47,4 +52,21 @@ fn check_fee_is_unchanged(order: &Order, fees: ShippingFees) -> Result<(), Refus
     let detail = format!("shipping to the new address costs {fee}, and the order includes {included}");
     let facts = Facts { shipping: Some(fee), currency: Some(order.currency.clone()), ..Facts::default() };
     Err(Code::PriceChanged.because(detail).with(facts))
+}
+
+/// As with the fee, the move is allowed if it makes no difference under today's table.
+fn check_tax_is_unchanged(order: &Order, rates: &TaxRatesToday) -> Result<(), Refusal> {
+    if rates.at_old_address.as_ref() == Some(&rates.at_new_address) || was_charged(order, &rates.at_new_address) {
+        return Ok(());
+    }
+    Err(Code::PriceChanged.because("other taxes apply at the new address than those that the order includes"))
+}
+
+fn was_charged(order: &Order, rates: &ApplicableRates) -> bool {
+    let lines_agree = order.lines.iter().all(|line| line.charge().rates().eq(rates.of(&line.tax_class)));
+    let shipping_agrees = match &rates.shipping {
+        Some(own) => order.charges()[order.lines.len()..].iter().all(|part| part.rates().eq(own)),
+        None => true,
+    };
+    order.taxation.country == rates.country && lines_agree && shipping_agrees
 }

@@ -9,6 +9,7 @@ mod parcels;
 mod picking;
 mod receiving;
 mod refund_attempts;
+mod refund_shares;
 mod refund_value;
 mod refunds;
 mod returns;
@@ -79,7 +80,9 @@ fn apply(decision: &mut Decision, action: Action, principal: &Principal, now: Ti
         Action::PayNothing => money_in::pay_nothing(decision, now),
         Action::Cancel => lifecycle::close(decision, OrderEvent::Cancel, now),
         Action::TimeoutClose => lifecycle::close(decision, OrderEvent::TimeoutClose, now),
-        Action::ChangeAddress { address, fees } => address::change_address(decision, &address, fees, principal, now),
+        Action::ChangeAddress { address, fees, tax_rates } => {
+            address::change_address(decision, &address, fees, tax_rates.as_deref(), principal, now)
+        }
 
         Action::Ship(ship) | Action::AddParcel(ship) | Action::ShipFromFile(ship) => parcels::send(decision, ship, now),
         Action::CorrectParcel { id, shipment } => parcels::correct(decision, id, shipment, now),

@@ -5,17 +5,21 @@ use order_types::{Code, LineFacts, Money, Refusal};
 
 use crate::{Line, LineCounts, LineUnits, Order};
 
-/// Rounding applies to a line's running total, not to each refund, so the last unit brings it to exactly what was paid.
 pub fn worth(order: &Order, wanted: &[LineUnits]) -> Result<Money, Refusal> {
+    Money::total(worth_of_each(order, wanted)?)
+}
+
+/// Rounding applies to a line's running total, not to each refund, so the last unit brings it to exactly what was paid.
+pub fn worth_of_each(order: &Order, wanted: &[LineUnits]) -> Result<Vec<Money>, Refusal> {
     let counted = order.counted_lines();
-    let mut total = Money::ZERO;
+    let mut worths = Vec::new();
     for units in wanted {
         let (line, counts) = counted[units.line_id.index()];
         let worth_of = |units| portion(line.payable.minor_units(), units, line.quantity);
         let share = worth_of(counts.refunded + units.quantity.get()) - worth_of(counts.refunded);
-        total = total.plus(share.try_into()?)?;
+        worths.push(share.try_into()?);
     }
-    Ok(total)
+    Ok(worths)
 }
 
 /// What can still be refunded, less the money that pays for standing replacements.
@@ -61,7 +65,7 @@ pub fn are_the_last_shipped_goods(order: &Order, wanted: &[LineUnits]) -> bool {
 fn shipping_fee_left(order: &Order) -> Result<Money, Refusal> {
     let kept: Vec<_> = order.counted_lines().iter().filter_map(|(line, counts)| line.units(counts.kept())).collect();
     let beyond_goods = order.ledger.refundable().minus(worth(order, &kept)?).unwrap_or_default();
-    Ok(beyond_goods.min(order.amounts.shipping))
+    Ok(beyond_goods.min(order.shipping_with_tax()))
 }
 
 /// The units' worth, and the shipping fee if they are the last of the goods that it was for.

@@ -8,7 +8,7 @@ use order_types::{
     Timestamp,
 };
 
-use super::{exchanges, lifecycle, parcels, refund_value};
+use super::{exchanges, lifecycle, parcels, refund_shares, refund_value};
 use crate::events::{Event, EventType};
 use crate::{Decision, LineUnits, Order, Refund, RefundScope};
 
@@ -161,6 +161,8 @@ pub fn refund_the_rest(
 
 /// Enters a refund in the ledger, and returns its events. Every refund passes this cap.
 pub fn add(order: &mut Order, new: NewRefund, principal: &Principal, now: Timestamp) -> Result<Vec<Event>, Refusal> {
+    let is_of_the_sale = new.receipt_id == order.ledger.paid_by;
+    let shares = if is_of_the_sale { refund_shares::divide(order, new.amount, &new.lines)? } else { Vec::new() };
     let receipt = order.ledger.receipts.iter_mut().find(|receipt| Some(&receipt.id) == new.receipt_id.as_ref());
     let left = receipt.as_ref().map_or(Ok(Money::ZERO), |receipt| receipt.amount.minus(receipt.committed))?;
     if new.amount > left {
@@ -169,6 +171,7 @@ pub fn add(order: &mut Order, new: NewRefund, principal: &Principal, now: Timest
         return Err(Code::RefundExceedsPaid.because(detail).with(facts));
     }
     let mut refund = pending_refund(new, &order.sn, &order.member_id, &order.currency, principal, now);
+    refund.shares = shares;
     if let Some(receipt) = receipt {
         receipt.committed = receipt.committed.plus(refund.amount)?;
         refund.payment_id = Some(receipt.payment_id.clone());
@@ -209,6 +212,7 @@ fn pending_refund(
         currency: currency.clone(),
         reason: new.reason,
         lines: new.lines,
+        shares: Vec::new(),
         restock: new.restock,
         note: new.note,
         attempt: 0,

@@ -44,6 +44,7 @@ pub struct OrderEventData {
     status: OrderStatus,
     version: i64,
     payable: Money,
+    tax: Money,
     currency: Currency,
     refunded_lines: BTreeMap<Sku, RefundedLine>,
     close_reason: Option<&'static str>,
@@ -80,6 +81,8 @@ pub struct RefundEventData {
     payment_id: Option<PaymentId>,
     amount: Money,
     currency: Currency,
+    /// The part of `amount` that is tax.
+    tax: Money,
     reason: RefundReason,
     /// What has gone out beyond `amount`.
     overpaid: i64,
@@ -156,6 +159,7 @@ impl Event {
             status: order.status,
             version: order.version,
             payable: order.amounts.payable,
+            tax: order.amounts.tax,
             currency: order.currency.clone(),
             refunded_lines,
             close_reason: order.close_reason.map(|event| event.name()),
@@ -190,6 +194,7 @@ impl Event {
             payment_id: refund.payment_id.clone(),
             amount: refund.amount,
             currency: refund.currency.clone(),
+            tax: refund.tax_totals().tax(),
             reason: refund.reason,
             overpaid: refund.overpaid(),
         };

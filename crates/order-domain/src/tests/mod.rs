@@ -250,6 +250,8 @@ fn line(sku: &str, quantity: i64, unit_price: i64) -> QuotedLine {
         coupon_discount: Money::ZERO,
         points_discount: Money::ZERO,
         payable: money(unit_price * quantity),
+        tax_class: Default::default(),
+        taxes: Vec::new(),
         points: 0,
         reward_points: 0,
         sale: None,
@@ -272,6 +274,7 @@ fn placed(lines: Vec<QuotedLine>, shipping: i64) -> Order {
         coupon_discount: total(|line| line.coupon_discount),
         points_discount: total(|line| line.points_discount),
         shipping: money(shipping),
+        tax: Money::ZERO,
         payable: total(|line| line.payable).plus(money(shipping)).unwrap(),
     };
     let points_spent = lines.iter().map(|line| line.points).sum();
@@ -285,11 +288,15 @@ fn placed(lines: Vec<QuotedLine>, shipping: i64) -> Order {
         shipping,
         grams: 0,
         shipping_methods: Vec::new(),
+        taxation: Default::default(),
+        is_tax_estimate: false,
     })
 }
 
 fn placed_from(quote: Quote) -> Order {
     let new = NewOrder {
+        billing: Default::default(),
+        language: None,
         sn: OrderSn::generate(),
         member_id: "ann".parse().unwrap(),
         quote,
@@ -384,7 +391,7 @@ fn ship_from_file(tracking_number: &str) -> Action {
 }
 
 fn change_address(fees: Option<ShippingFees>) -> Action {
-    Action::ChangeAddress { address: CheckedAddress::new(&address_in("Lhasa")).unwrap(), fees }
+    Action::ChangeAddress { address: CheckedAddress::new(&address_in("Lhasa")).unwrap(), fees, tax_rates: None }
 }
 
 fn refund_amount(amount: i64) -> Action {

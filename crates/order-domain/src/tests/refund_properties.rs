@@ -15,6 +15,7 @@ fn offer(index: usize, price: i64) -> Offer {
         name: "Mug".to_owned(),
         price: money(price),
         on_sale: true,
+        tax_class: Default::default(),
         supply: Supply::Tracked { available: shelves(100_000, 0), backorder_room: 0 },
         requires_shipping: true,
         grams: 0,
@@ -81,7 +82,7 @@ prop_compose! {
         }
         let locations = [LocationCode::main()];
         let rates = flat_rate(fee);
-        let destination = Destination { country: "CN".parse().unwrap(), region: None };
+        let destination = Destination { country: "CN".parse().unwrap(), region: None, postal_code: None };
         let cart = Cart {
             now: now(),
             currency: &coupon.currency,
@@ -96,6 +97,9 @@ prop_compose! {
             locations: &locations,
             rates: &rates,
             destination: Some(&destination),
+            billing: None,
+            tax: &Default::default(),
+            is_tax_exempt: false,
             shipping_method: None,
             expected_payable: None,
             purpose: Purpose::Order,

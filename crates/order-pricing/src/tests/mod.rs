@@ -18,6 +18,7 @@ static LOCATIONS: LazyLock<[LocationCode; 3]> =
     LazyLock::new(|| ["north", "main", "east"].map(|code| code.parse().unwrap()));
 static YUAN: LazyLock<Currency> = LazyLock::new(|| "CNY".parse().unwrap());
 static NO_PROMOTIONS: LazyLock<Promotions> = LazyLock::new(Promotions::default);
+static NO_TAX: LazyLock<TaxTable> = LazyLock::new(TaxTable::default);
 static NO_RATES: LazyLock<ShippingRates> = LazyLock::new(ShippingRates::default);
 static HUBEI: LazyLock<Destination> = LazyLock::new(|| destination("CN", "Hubei"));
 
@@ -34,6 +35,7 @@ fn offer(index: usize, price: i64) -> Offer {
         sku: format!("sku-{index}").parse().unwrap(),
         name: "Mug".into(),
         price: money(price),
+        tax_class: Default::default(),
         on_sale: true,
         supply: Supply::Tracked { available: UnitsByLocation::at_main(100_000), backorder_room: 0 },
         requires_shipping: true,
@@ -81,6 +83,9 @@ fn cart<'a>(lines: impl IntoIterator<Item = (&'a Offer, i64)>) -> Cart<'a> {
         locations: LOCATIONS.as_slice(),
         rates: &NO_RATES,
         destination: Some(&*HUBEI),
+        billing: None,
+        tax: &NO_TAX,
+        is_tax_exempt: false,
         shipping_method: None,
         expected_payable: None,
         purpose: Purpose::Order,
@@ -92,7 +97,7 @@ fn rate(fee: Option<i64>) -> ShippingRate {
 }
 
 fn destination(country: &str, region: &str) -> Destination {
-    Destination { country: country.parse().unwrap(), region: Some(region.into()) }
+    Destination { country: country.parse().unwrap(), region: Some(region.into()), postal_code: None }
 }
 
 fn method(name: &str) -> ShippingMethod {

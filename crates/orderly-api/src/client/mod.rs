@@ -15,6 +15,7 @@ mod returns;
 mod shipments;
 mod shop;
 mod stock;
+mod tax;
 mod webhooks;
 
 use reqwest::{Method, RequestBuilder};

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use order_domain::{Allocation, Ledger, Order, Replaces};
+use order_domain::{Allocation, Billing, Ledger, Order, Replaces};
 use order_fsm::order::OrderStatus;
 use order_fsm::{Event, Status};
 use order_places::phones;
-use order_pricing::Amounts;
+use order_pricing::{Amounts, Taxation};
 use order_store::cas::Snapshot;
 use order_store::{Coded, Error, Json, Result, Row, Table};
 use order_types::{
-    Address, CouponCode, Currency, LocationCode, MemberId, Money, OrderSn, ReceiptId, ShippingMethod, Text, Timestamp,
+    Address, CouponCode, Currency, Language, LocationCode, MemberId, Money, OrderSn, ReceiptId, ShippingMethod, Text,
+    Timestamp,
 };
 
 pub const ORDERS: Table = Table { name: "orders", key: "sn" };
@@ -32,6 +33,9 @@ pub struct OrderRow {
     coupon: Option<CouponCode>,
     points_spent: i64,
     address: Option<Json<Address>>,
+    billing: Option<Json<Billing>>,
+    language: Option<String>,
+    taxation: Option<Json<Taxation>>,
     note: Option<Text>,
     pay_by: Timestamp,
     due_at: Option<Timestamp>,
@@ -58,16 +62,22 @@ impl TryFrom<OrderRow> for Order {
     fn try_from(row: OrderRow) -> Result<Self> {
         let OrderRow { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable, .. } = row;
         let close_reason = row.close_reason.as_deref().map(serde_plain::from_str).transpose();
+        let language = row.language.as_deref().map(str::parse::<Language>).transpose();
+        let taxation = row.taxation.map(|json| json.0).unwrap_or_default();
+        let tax = taxation.totals.tax();
         Ok(Self {
             sn: row.sn,
             member_id: row.member_id,
             status: row.status.0,
             version: row.version,
             currency: row.currency,
-            amounts: Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable },
+            amounts: Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, tax, payable },
+            taxation,
             coupon: row.coupon,
             points_spent: row.points_spent,
             address: row.address.map(|json| json.0),
+            billing: row.billing.map(|json| json.0).unwrap_or_default(),
+            language: language.map_err(Error::internal)?,
             shipping_method: row.shipping_method,
             pickup_at: row.pickup_at,
             grams: row.grams,
@@ -110,6 +120,9 @@ pub fn new_columns(order: &Order) -> Row {
         .set("coupon", &order.coupon)
         .set("points_spent", order.points_spent)
         .set("address", order.address.as_ref().map(Json))
+        .set("billing", (order.billing != Billing::default()).then_some(Json(&order.billing)))
+        .set("language", order.language.map(Language::code))
+        .set("taxation", (order.taxation != Taxation::default()).then_some(Json(&order.taxation)))
         .set("note", &order.note)
         .set("pay_by", order.pay_by)
         .set("due_at", order.due_at)

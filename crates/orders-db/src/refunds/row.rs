@@ -1,6 +1,6 @@
 //! The `refunds` and `refund_movements` tables.
 
-use order_domain::{LineUnits, Movement, Order, Refund};
+use order_domain::{LineUnits, Movement, Order, Refund, RefundShare};
 use order_fsm::Status;
 use order_fsm::refund::RefundStatus;
 use order_store::cas::Snapshot;
@@ -26,6 +26,7 @@ pub struct RefundRow {
     #[sqlx(try_from = "String")]
     reason: RefundReason,
     units: Json<Vec<LineUnits>>,
+    shares: Option<Json<Vec<RefundShare>>>,
     restock: bool,
     note: Option<Text>,
     attempt: i64,
@@ -58,6 +59,7 @@ impl From<RefundRow> for Refund {
             currency: row.currency,
             reason: row.reason,
             lines: row.units.0,
+            shares: row.shares.map(|json| json.0).unwrap_or_default(),
             restock: row.restock,
             note: row.note,
             attempt: row.attempt,
@@ -91,6 +93,7 @@ pub fn new_columns(refund: &Refund) -> Row {
         .set("currency", &refund.currency)
         .set("reason", <&str>::from(refund.reason))
         .set("units", Json(&refund.lines))
+        .set("shares", (!refund.shares.is_empty()).then_some(Json(&refund.shares)))
         .set("restock", refund.restock)
         .set("note", &refund.note)
         .set("due_at", refund.due_at)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use order_store::{Locking, Result, Row, SqlBuilder, Statement, Tx, Value, insert_rows, update_rows};
 use order_types::normalize::lookalike_key;
-use order_types::{Actor, Count, LocationCode, Sku};
+use order_types::{Actor, Count, LocationCode, Sku, TaxClass};
 use orderly_api::catalogue::{ImportWarning, Imported, Prices, ShelfView, SkuView, WarningCode};
 use orderly_proto::catalogue::{ImportRow, ImportSkus};
 
@@ -136,6 +136,7 @@ fn fresh(row: &ImportRow) -> SkuView {
         name: row.name.to_string(),
         price: row.price,
         prices: Prices::new(),
+        tax_class: TaxClass::default(),
         on_sale: true,
         reward_points: 0,
         pay_within_seconds: None,

@@ -2,7 +2,7 @@
 
 use order_pricing::{Offer, Sale, Supply};
 use order_store::{Conn, Json, Locking, Result, Row, Sort, SqlBuilder, Statement, Table, Tx, Value, update_rows};
-use order_types::{Currency, Cursor, Money, Refusal, Sku, Timestamp};
+use order_types::{Currency, Cursor, Money, Refusal, Sku, TaxClass, Timestamp};
 use orderly_api::catalogue::{Prices, SaleView, ShelfView, SkuView};
 use orderly_proto::catalogue::{SkuFilter, SkuPage};
 
@@ -18,6 +18,7 @@ pub struct SkuRow {
     pub name: String,
     pub price: Money,
     pub prices: Option<Json<Prices>>,
+    pub tax_class: TaxClass,
     pub on_sale: bool,
     pub reward_points: i64,
     pub pay_within_seconds: Option<i64>,
@@ -70,6 +71,7 @@ impl SkuRow {
             sku: self.sku.clone(),
             name: self.name.clone(),
             price,
+            tax_class: self.tax_class.clone(),
             on_sale: self.on_sale,
             supply: if self.tracked { tracked } else { Supply::Untracked },
             requires_shipping: self.requires_shipping,
@@ -120,6 +122,7 @@ impl From<SkuRow> for SkuView {
             name: row.name,
             price: row.price,
             prices: row.prices.map(|json| json.0).unwrap_or_default(),
+            tax_class: row.tax_class,
             on_sale: row.on_sale,
             reward_points: row.reward_points,
             pay_within_seconds: row.pay_within_seconds,

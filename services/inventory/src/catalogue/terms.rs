@@ -2,7 +2,7 @@
 
 use order_store::{Error, Json, Result, Row, Tx, insert_rows_with};
 use order_types::normalize::lookalike_key;
-use order_types::{Actor, Code, Count, Grams, Refusal, Seconds};
+use order_types::{Actor, Code, Count, Grams, Refusal, Seconds, TaxClass};
 use orderly_api::catalogue::{Prices, SkuView};
 use orderly_proto::catalogue::{PatchSku, PutSku};
 
@@ -16,6 +16,7 @@ struct KeptTerms {
     tracked: Option<bool>,
     backorder_limit: Option<Count>,
     prices: Option<Prices>,
+    tax_class: Option<TaxClass>,
 }
 
 impl KeptTerms {
@@ -35,6 +36,7 @@ impl KeptTerms {
         let prices = self.prices.as_ref().or(row.prices.as_deref()).filter(|prices| !prices.is_empty());
         Ok(Row::new()
             .set("prices", prices.map(Json))
+            .set("tax_class", self.tax_class.as_ref().unwrap_or(&row.tax_class))
             .set("on_sale", self.on_sale.unwrap_or(row.on_sale))
             .set("grams", self.grams.map_or(row.grams, Grams::get))
             .set("requires_shipping", requires_shipping)
@@ -68,6 +70,7 @@ pub async fn put(tx: &mut Tx, PutSku { sku, terms, only_if_new }: &PutSku, actor
         tracked: terms.tracked,
         backorder_limit: terms.backorder_limit,
         prices: terms.prices.clone(),
+        tax_class: terms.tax_class.clone(),
     };
     let columns = kept.columns(&skus::lock(tx, sku).await?)?;
     skus::update(tx, sku, columns).await?;
@@ -87,6 +90,7 @@ pub async fn patch(tx: &mut Tx, patch: &PatchSku, actor: &Actor) -> Result<SkuVi
         tracked: patch.tracked,
         backorder_limit: patch.backorder_limit,
         prices: patch.prices.clone(),
+        tax_class: patch.tax_class.clone(),
     };
     let columns = Row::new()
         .set("version", row.version + 1)

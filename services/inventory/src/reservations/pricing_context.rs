@@ -1,6 +1,6 @@
 //! Everything that decides a batch of carts, read at once so that deciding needs no I/O.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use order_pricing::{CartLine, Coupon, Offer, Purpose, Quote, price};
@@ -18,6 +18,7 @@ use super::store;
 use crate::pricing_tables::PricingTables;
 use crate::promotions::coupons;
 use crate::stock::locations;
+use crate::tax::exemptions;
 
 /// The settings that give stored numbers their meaning.
 pub struct ShopUnits {
@@ -35,6 +36,7 @@ pub struct PricingContext {
     /// Whole for limited SKUs only.
     purchases: Purchases,
     coupon_uses: HashMap<(CouponCode, MemberId), i64>,
+    exempt_members: HashSet<MemberId>,
     point_value: Money,
     now: Timestamp,
 }
@@ -49,9 +51,11 @@ impl PricingContext {
             wanted.skus.extend(cart.lines.iter().map(|line| &line.sku));
             wanted.spenders.extend((cart.points > 0).then_some(&cart.member_id));
         }
+        let members: BTreeSet<_> = carts.iter().map(|cart| &cart.member_id).collect();
+        let exempt_members =
+            if tables.tax.is_empty() { HashSet::new() } else { exemptions::among(tx, &members).await? };
         let counters = Counters::load(tx, wanted, locking).await?;
 
-        let members: BTreeSet<_> = carts.iter().map(|cart| &cart.member_id).collect();
         let limited = counters.skus.values().filter(|row| row.limit_per_member.or(row.sale_limit_per_member).is_some());
         let limited: Vec<_> = limited.map(|row| &row.sku).collect();
         let purchases = purchases::load(tx, &limited, &members).await?;
@@ -64,7 +68,17 @@ impl PricingContext {
             false => locations::list(tx).await?.items.into_iter().map(|location| location.code).collect(),
         };
         let point_value = shop.point_value;
-        Ok(Self { counters, tables, locations, coupon_codes, purchases, coupon_uses, point_value, now: tx.now() })
+        Ok(Self {
+            counters,
+            tables,
+            locations,
+            coupon_codes,
+            purchases,
+            coupon_uses,
+            exempt_members,
+            point_value,
+            now: tx.now(),
+        })
     }
 
     /// The cart's coupon, as the shop spells it.
@@ -95,6 +109,9 @@ impl PricingContext {
             locations: &self.locations,
             rates: self.tables.shipping.of(&cart.currency),
             destination: cart.destination.as_ref(),
+            billing: cart.billing.as_ref(),
+            tax: &self.tables.tax,
+            is_tax_exempt: cart.is_tax_exempt || self.exempt_members.contains(member),
             shipping_method: cart.shipping_method.as_ref(),
             purpose: cart.purpose,
             expected_payable: cart.expected_payable,

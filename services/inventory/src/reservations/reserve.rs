@@ -24,12 +24,12 @@ pub async fn reserve(tx: &mut Tx, requests: &[Reserve], shop: &ShopUnits) -> Res
 
     let mut answers = Vec::new();
     let mut new_keys = Vec::new();
-    for (cart, key_hash) in carts.into_iter().zip(&key_hashes) {
-        let cart_hash = cart.hash();
+    for (request, key_hash) in requests.iter().zip(&key_hashes) {
+        let cart_hash = request.cart_hash();
         let answer = match by_key.get(key_hash) {
             Some(earlier) if earlier.cart_hash == cart_hash => Ok(view(&earlier.reservation)),
             Some(_) => Err(Code::RequestInProgress.because("an earlier request with this key has not ended yet")),
-            None => take(&mut context, cart, tx.now()).map(|reservation| {
+            None => take(&mut context, &request.cart, tx.now()).map(|reservation| {
                 let reserved = view(&reservation);
                 by_key.insert(key_hash.clone(), Requested { key_hash: key_hash.clone(), cart_hash, reservation });
                 new_keys.push(key_hash);

@@ -60,6 +60,7 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "GET /v1/admin/refunds/{id}",
         "GET /v1/admin/members/{id}/points",
         "GET /v1/admin/members/{id}/points/entries",
+        "GET /v1/admin/members/{id}/tax-exemption",
     ]),
     (&[Finance], &[
         "POST /v1/admin/orders/{sn}/refunds",
@@ -68,6 +69,9 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "POST /v1/admin/refunds/{id}/settle",
         "POST /v1/admin/refunds/{id}/acknowledge",
         "POST /v1/admin/members/{id}/points",
+        "PUT /v1/admin/tax-rates",
+        "PUT /v1/admin/members/{id}/tax-exemption",
+        "DELETE /v1/admin/members/{id}/tax-exemption",
         "POST /v1/admin/reconciliations",
         "GET /v1/admin/exports/orders",
         "GET /v1/admin/exports/transactions",
@@ -79,6 +83,7 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "GET /v1/admin/coupons/{code}",
         "GET /v1/admin/promotions",
         "GET /v1/admin/promotions/{id}",
+        "GET /v1/admin/tax-rates",
     ]),
     (&[Catalogue], &[
         "POST /v1/admin/skus",

@@ -37,9 +37,16 @@ pub struct Claims {
     /// A login may use this claim in its own way, so only a list of strings means anything.
     #[serde(default)]
     roles: serde_json::Value,
+    #[serde(default)]
+    tax_exempt: serde_json::Value,
 }
 
 impl Claims {
+    /// Some logins can only issue strings.
+    pub fn is_tax_exempt(&self) -> bool {
+        self.tax_exempt == true || self.tax_exempt == "true"
+    }
+
     /// Those that Orderly knows.
     pub fn roles(&self) -> Vec<Role> {
         self.roles.as_array().into_iter().flatten().filter_map(|role| Role::deserialize(role).ok()).collect()

@@ -1,8 +1,9 @@
 //! Checks each order against itself: its history against its version, and its amounts and units against its lines.
 
-use order_domain::{LineCounts, LineStock, Order};
+use order_domain::{Line, LineCounts, LineStock, Order};
 use order_fsm::order::OrderStatus;
 use order_fsm::{Event, Status};
+use order_pricing::TaxShare;
 use order_types::{Money, UnitsByLocation};
 use orderly_api::orders::HistoryEntry;
 use orderly_proto::common::Findings;
@@ -52,13 +53,25 @@ fn check_history(order: &Order, entries: &[HistoryEntry], findings: &mut Finding
 }
 
 fn check_amounts(order: &Order, findings: &mut Findings) {
-    let Order { sn, amounts, lines, .. } = order;
-    let goods = lines.iter().map(|line| wide(line.unit_price) * i128::from(line.quantity)).sum();
+    let Order { sn, amounts, lines, taxation, .. } = order;
+    let if_added = |tax: Money| if taxation.prices_include_tax { 0 } else { wide(tax) };
+    let goods = lines.iter().map(|line| goods_of(order, line)).sum();
     let discount = wide(amounts.promotion_discount) + wide(amounts.coupon_discount) + wide(amounts.points_discount);
+    let tax_on_lines: i128 = lines.iter().map(|line| if_added(TaxShare::total(&line.taxes))).sum();
+    let payable = goods - discount + wide(amounts.shipping) + if_added(amounts.tax);
     findings.expect("order_subtotal", sn, goods, wide(amounts.subtotal));
     findings.expect("order_discount", sn, lines.iter().map(|line| wide(line.discount())).sum(), discount);
-    findings.expect("order_payable", sn, goods - discount + wide(amounts.shipping), wide(amounts.payable));
-    findings.expect("line_payable", sn, goods - discount, lines.iter().map(|line| wide(line.payable)).sum());
+    findings.expect("order_payable", sn, payable, wide(amounts.payable));
+    let lines_payable = lines.iter().map(|line| wide(line.payable)).sum();
+    findings.expect("line_payable", sn, goods - discount + tax_on_lines, lines_payable);
+}
+
+/// What a line's units cost before discounts. An exempt buyer's unit price may have been rounded.
+fn goods_of(order: &Order, line: &Line) -> i128 {
+    let by_unit_price = wide(line.unit_price) * i128::from(line.quantity);
+    let by_amounts = wide(line.payable) + wide(line.discount());
+    let is_rounding = order.taxation.is_exempt && 2 * (by_amounts - by_unit_price).abs() <= line.quantity.into();
+    if is_rounding { by_amounts } else { by_unit_price }
 }
 
 fn check_units(order: &Order, findings: &mut Findings) {

@@ -19,7 +19,7 @@ const COLUMNS: &[Column; 4] = &[
 ];
 
 /// Terms of a SKU that this import does not set, though a file's author may well expect it to.
-const OTHER_TERMS: [&str; 11] = [
+const OTHER_TERMS: [&str; 12] = [
     "reward_points",
     "limit_per_member",
     "pay_within_seconds",
@@ -31,6 +31,7 @@ const OTHER_TERMS: [&str; 11] = [
     "backorder_limit",
     "location",
     "prices",
+    "tax_class",
 ];
 
 pub struct SkuFile {

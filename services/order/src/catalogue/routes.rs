@@ -74,6 +74,7 @@ async fn create_sku(app: State<App>, staff: Staff, Body(new): Body<NewSku>) -> C
         tracked: new.tracked,
         backorder_limit: new.backorder_limit,
         prices: new.prices,
+        tax_class: new.tax_class,
     };
     created(app.inventory.put_sku(&PutSku { sku: new.sku, terms, only_if_new: true }, &staff.actor()).await?)
 }
@@ -108,6 +109,7 @@ async fn patch_sku(
         tracked: changes.tracked,
         backorder_limit: changes.backorder_limit,
         prices: changes.prices,
+        tax_class: changes.tax_class,
         pay_within: changes.pay_within_seconds.map(|seconds| NewPaymentWindow { seconds }),
         limit_per_member: changes.limit_per_member.map(|units| NewLimit { units }),
     };

@@ -13,6 +13,11 @@ use crate::app::App;
 
 /// Anyone with a token, acting for themselves.
 pub struct Member(pub MemberId);
+/// A member, with what their token says about prices.
+pub struct Buyer {
+    pub member: Member,
+    pub is_tax_exempt: bool,
+}
 /// Someone whose roles open this route under `/v1/admin`.
 pub struct Staff(pub MemberId);
 /// Anyone with a token, and their roles.
@@ -59,6 +64,15 @@ impl FromRequestParts<App> for Member {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         Ok(Self(authenticate(parts, app).await?.sub))
+    }
+}
+
+impl FromRequestParts<App> for Buyer {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let claims = authenticate(parts, app).await?;
+        Ok(Self { is_tax_exempt: claims.is_tax_exempt(), member: Member(claims.sub) })
     }
 }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
-use order_types::{Code, IdempotencyKey, Keyed, MemberId, OrderSn, Refusal};
+use axum::http::{StatusCode, header};
+use order_types::{Code, IdempotencyKey, Keyed, Language, MemberId, OrderSn, Refusal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
@@ -34,6 +34,8 @@ pub struct PartId<T>(pub OrderSn, pub T);
 pub struct Name<T>(pub T);
 pub struct Key(IdempotencyKey);
 pub struct OptionalKey(pub Option<Key>);
+/// The best that we have of the Accept-Language header.
+pub struct AcceptedLanguage(pub Option<Language>);
 
 impl<S: Sync + Send> FromRequest<S> for Raw {
     type Rejection = Problem;
@@ -171,6 +173,15 @@ impl<S: Sync> FromRequestParts<S> for OptionalKey {
             return Ok(Self(None));
         }
         Ok(Self(Some(Key::from_request_parts(parts, state).await?)))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for AcceptedLanguage {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let accepted = parts.headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+        Ok(Self(accepted.and_then(Language::choose)))
     }
 }
 

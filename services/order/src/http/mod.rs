@@ -22,8 +22,8 @@ use tower_http::cors::CorsLayer;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_swagger_ui::SwaggerUi;
 
-pub use caller::{Member, Staff, Visitor, anonymous};
-pub use extract::{Body, Id, Key, Name, NoBody, OptionalBody, OptionalKey, PartId, Query, Raw};
+pub use caller::{Buyer, Member, Staff, Visitor, anonymous};
+pub use extract::{AcceptedLanguage, Body, Id, Key, Name, NoBody, OptionalBody, OptionalKey, PartId, Query, Raw};
 pub use problem::{Answer, Created, Problem, created};
 
 use crate::app::App;

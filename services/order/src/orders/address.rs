@@ -1,11 +1,13 @@
-//! Changing an address, which first needs today's shipping fees from inventory.
+//! Changing an address, which first needs today's shipping fees and tax rates from inventory.
 
-use order_domain::{Action, Command, Order, ShippingFees};
+use order_domain::{Action, Command, Order, ShippingFees, TaxRatesToday};
 use order_places::{CheckedAddress, Destination};
+use order_pricing::ApplicableRates;
 use order_store::{Error, Result};
 use order_types::{Actor, Money, OrderSn, Refusal, ShippingMethod};
 use orderly_api::orders::AddressChange;
 use orderly_proto::inventory::ShippingQuery;
+use orderly_proto::tax::TaxQuery;
 
 use crate::app::App;
 
@@ -14,8 +16,9 @@ pub async fn change(app: &App, sn: OrderSn, request: &AddressChange, actor: Acto
     let order = app.orders.read(sn.clone(), &actor.principal).await?;
     Refusal::check_version("order", order.version, request.expected_version)?;
     let fees = read_fees(app, &order, address.destination(), &actor).await?;
-    let command =
-        Command { action: Action::ChangeAddress { address, fees }, expected_version: request.expected_version };
+    let tax_rates = read_tax_rates(app, &order, address.destination(), &actor).await?.map(Box::new);
+    let action = Action::ChangeAddress { address, fees, tax_rates };
+    let command = Command { action, expected_version: request.expected_version };
     Ok(app.commands.run(sn, command, actor).await?.order)
 }
 
@@ -28,10 +31,7 @@ async fn read_fees(app: &App, order: &Order, new: Destination, actor: &Actor) ->
     }
     let to_new_address = fee_to(app, order, new, actor).await?;
     let Some(old) = old else { return Ok(Some(ShippingFees { to_new_address, to_old_address: None })) };
-    let to_old_address = match fee_to(app, order, old, actor).await {
-        Err(Error::Refused(_)) => None,
-        fee => Some(fee?),
-    };
+    let to_old_address = unless_refused(fee_to(app, order, old, actor).await)?;
     Ok(Some(ShippingFees { to_new_address, to_old_address }))
 }
 
@@ -48,4 +48,37 @@ async fn fee_to(app: &App, order: &Order, destination: Destination, actor: &Acto
         shop_currency: app.rules.currency.clone(),
     };
     Ok(app.inventory.price_shipping(&query, actor).await?.fee)
+}
+
+/// Staff may make any move, and it changes no tax. Nor does a move of an order that is exempt or costs nothing.
+async fn read_tax_rates(app: &App, order: &Order, new: Destination, actor: &Actor) -> Result<Option<TaxRatesToday>> {
+    let billed_at = || Destination::check_postal(order.billing.address.as_ref()?).ok();
+    let old = order.address.as_ref().map_or_else(billed_at, Destination::of);
+    let has_no_bearing = actor.principal.is_staff() || order.taxation.is_exempt || order.amounts.payable.is_zero();
+    if has_no_bearing || !order.can_change_address() || old.as_ref() == Some(&new) {
+        return Ok(None);
+    }
+    let at_new_address = rates_at(app, order, new, actor).await?;
+    let at_old_address = match old {
+        Some(old) => unless_refused(rates_at(app, order, old, actor).await)?,
+        None => None,
+    };
+    Ok(Some(TaxRatesToday { at_new_address, at_old_address }))
+}
+
+async fn rates_at(app: &App, order: &Order, destination: Destination, actor: &Actor) -> Result<ApplicableRates> {
+    let query = TaxQuery {
+        destination,
+        is_pickup: order.pickup_at.is_some(),
+        classes: order.lines.iter().map(|line| line.tax_class.clone()).collect(),
+        shop_currency: app.rules.currency.clone(),
+    };
+    Ok(app.inventory.find_tax_rates(&query, actor).await?.rates)
+}
+
+fn unless_refused<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(Error::Refused(_)) => Ok(None),
+        answer => answer.map(Some),
+    }
 }

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use order_domain::{Line, LineCounts, LineId, LineUnits, Order, Parcel};
 use order_fsm::order::OrderStatus;
 use order_fsm::{Event, Status};
-use order_pricing::{Amounts, MethodFee, Quote};
+use order_pricing::{Amounts, MethodFee, Quote, TaxShare, Taxation};
 use order_types::{Currency, Money};
 use orderly_api::orders::{
     AmountsView, History, HistoryEntry, LineView, MethodView, OrderChange, OrderView, QuoteView,
 };
 use orderly_api::shipments::{ParcelView, UnitsView};
 use orders_db::commands::Applied;
+
+use crate::tax::views::taxes;
 
 pub fn order(order: Order) -> OrderView {
     let holds: BTreeSet<&str> = order.open_cancellations().map(|cancellation| cancellation.kind().into()).collect();
@@ -22,7 +24,10 @@ pub fn order(order: Order) -> OrderView {
         holds: holds.into_iter().map(str::to_owned).collect(),
         allowed_events: order.allowed_events().collect(),
         shipment: order.shipment().cloned().map(Into::into),
-        amounts: amounts(order.amounts, order.ledger.refunded()),
+        amounts: amounts(order.amounts, &order.taxation, order.ledger.refunded()),
+        prices_include_tax: order.taxation.prices_include_tax,
+        tax_exempt: order.taxation.is_exempt,
+        taxes: taxes(order.taxation.totals),
         sn: order.sn,
         member_id: order.member_id,
         status: order.status,
@@ -30,6 +35,9 @@ pub fn order(order: Order) -> OrderView {
         version: order.version,
         currency: order.currency,
         address: order.address,
+        billing_address: order.billing.address,
+        tax_id: order.billing.tax_id,
+        language: order.language,
         note: order.note.map(String::from),
         shipping_method: order.shipping_method,
         pickup_at: order.pickup_at,
@@ -84,7 +92,11 @@ pub fn quote(quote: Quote, currency: Currency) -> QuoteView {
     QuoteView {
         currency,
         lines,
-        amounts: amounts(quote.amounts, Money::ZERO),
+        amounts: amounts(quote.amounts, &quote.taxation, Money::ZERO),
+        prices_include_tax: quote.taxation.prices_include_tax,
+        tax_exempt: quote.taxation.is_exempt,
+        taxes: taxes(quote.taxation.totals),
+        tax_is_estimate: quote.is_tax_estimate,
         points_spent: quote.points_spent,
         includes_shipping,
         shipping_method: quote.shipping.map(|chosen| chosen.method),
@@ -108,13 +120,25 @@ fn line(line: &Line, counts: LineCounts, is_open: bool) -> LineView {
         requires_shipping: line.requires_shipping,
         unit_price: line.unit_price,
         discount: line.discount(),
+        tax: TaxShare::total(&line.taxes),
         payable: line.payable,
     }
 }
 
-fn amounts(amounts: Amounts, refunded: Money) -> AmountsView {
-    let Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable } = amounts;
-    AmountsView { subtotal, promotion_discount, coupon_discount, points_discount, shipping, payable, refunded }
+fn amounts(amounts: Amounts, taxation: &Taxation, refunded: Money) -> AmountsView {
+    let Amounts { subtotal, promotion_discount, coupon_discount, points_discount, shipping, tax, payable } = amounts;
+    let shipping_tax = taxation.shipping_tax();
+    AmountsView {
+        subtotal,
+        promotion_discount,
+        coupon_discount,
+        points_discount,
+        shipping,
+        tax,
+        shipping_tax,
+        payable,
+        refunded,
+    }
 }
 
 /// Buyers are not told which of the staff acted.

@@ -2,5 +2,6 @@
 
 pub mod placer;
 pub mod quotes;
+mod requests;
 pub mod routes;
 pub mod unplaced;

@@ -14,12 +14,13 @@ use order_domain::{NewOrder, Order, StockTarget};
 use order_places::CheckedAddress;
 use order_store::batch::{Batcher, QueueLimits, or_fail_all};
 use order_store::{Db, Error, Locking, Result, Tx};
-use order_types::{Actor, Code, Keyed, OrderSn, Text, Timestamp};
-use orderly_proto::inventory::{Cart, InventoryClient, Reserve, ReserveBatch, Reserved};
+use order_types::{Actor, Code, Keyed, OrderSn, Timestamp};
+use orderly_proto::inventory::{InventoryClient, Reserve, ReserveBatch, Reserved};
 use orders_db::pauses;
 use orders_db::placements::{self, PlacedKeys, Placing};
 use tokio::sync::oneshot;
 
+use super::requests::CheckedRequest;
 use crate::settings::Rules;
 use crate::stock;
 
@@ -27,9 +28,7 @@ const QUEUE: QueueLimits = QueueLimits { requests: 384, bytes: 16 << 20 };
 
 pub struct Request {
     pub keyed: Keyed,
-    pub cart: Cart,
-    pub address: Option<CheckedAddress>,
-    pub note: Option<Text>,
+    pub checked: CheckedRequest,
     pub actor: Actor,
     /// Closes when the buyer hangs up.
     pub buyer: oneshot::Sender<()>,
@@ -75,7 +74,7 @@ impl Placer {
     }
 
     pub async fn place(&self, request: Request) -> Result<Placed> {
-        let heap_bytes = request.cart.heap_bytes();
+        let heap_bytes = request.checked.cart.heap_bytes();
         self.0.submit_sized(request, heap_bytes).await
     }
 }
@@ -123,8 +122,10 @@ impl Placement {
 
     async fn reserve(&self, requests: &[Request], indexes: &[usize]) -> Vec<Result<Reserved>> {
         let Some(&first) = indexes.first() else { return Vec::new() };
-        let item =
-            |&index: &usize| Reserve { key: requests[index].keyed.key.clone(), cart: requests[index].cart.clone() };
+        let item = |&index: &usize| Reserve {
+            key: requests[index].keyed.key.clone(),
+            cart: requests[index].checked.cart.clone(),
+        };
         let batch =
             ReserveBatch { items: indexes.iter().map(item).collect(), shop_currency: self.rules.currency.clone() };
         let answers = self.inventory.reserve(&batch, &requests[first].actor).await;
@@ -143,7 +144,7 @@ impl Placement {
             answers.push(match outcome {
                 Ok(Stored::Placed(placed)) => Ok(placed),
                 Ok(Stored::Abandoned) => {
-                    let member_id = item.request.cart.member_id.clone();
+                    let member_id = item.request.checked.cart.member_id.clone();
                     abandoned.push(StockTarget::abandoned(item.reserved.order_sn.clone(), member_id));
                     Err(unavailable("this attempt took too long and was abandoned"))
                 }
@@ -193,7 +194,8 @@ impl Placement {
     }
 
     fn placing<'a>(&self, item: &ReservedRequest<'a>, now: Timestamp) -> Placing<'a> {
-        let Request { keyed, cart, address, note, actor, .. } = item.request;
+        let Request { keyed, checked, actor, .. } = item.request;
+        let CheckedRequest { cart, address, billing, language, note } = checked;
         let Reserved { order_sn, quote, coupon } = item.reserved.clone();
         let new = NewOrder {
             sn: order_sn,
@@ -202,6 +204,8 @@ impl Placement {
             currency: cart.currency.clone(),
             coupon,
             address: address.as_ref().map(|checked| checked.address().clone()),
+            billing: billing.clone(),
+            language: *language,
             note: note.clone(),
             usual_pay_within: self.rules.pay_within_seconds.into(),
             confirm_within: self.rules.auto_confirm_seconds.into(),

@@ -2,27 +2,25 @@
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use order_places::CheckedAddress;
 use order_pricing::Purpose;
 use orderly_api::orders::{OrderRequest, OrderView, QuoteView};
-use orderly_proto::inventory::Cart;
 use orders_db::placements::PlacedKeys;
 use tokio::sync::oneshot;
 
 use super::placer::{Placed, Request};
+use super::requests;
 use crate::http::prelude::*;
+use crate::http::{AcceptedLanguage, Buyer};
 use crate::orders::views;
-use crate::settings::Rules;
 
 router![quote, place_order];
 
 /// Price a cart without holding anything
 #[utoipa::path(post, path = "/v1/quotes", tag = "Orders", request_body = OrderRequest, responses((status = 200, body = QuoteView)))]
-async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
-    let CheckedRequest { cart, .. } = check(&request, &member, &app.rules)?;
+async fn quote(app: State<App>, buyer: Buyer, Body(request): Body<OrderRequest>) -> Answer<QuoteView> {
+    let cart = requests::cart(&request, &buyer, &app.rules, Purpose::Quote)?;
     let currency = cart.currency.clone();
-    let quote = app.quotes.price(Cart { purpose: Purpose::Quote, ..cart }, member.actor()).await?;
-    Ok(Json(views::quote(quote, currency)))
+    Ok(Json(views::quote(app.quotes.price(cart, buyer.member.actor()).await?, currency)))
 }
 
 /// Place an order
@@ -31,17 +29,19 @@ async fn quote(app: State<App>, member: Member, Body(request): Body<OrderRequest
 async fn place_order(
     app: State<App>,
     _: QueueHasRoom,
-    member: Member,
+    buyer: Buyer,
     key: Key,
+    AcceptedLanguage(language): AcceptedLanguage,
     Body(request): Body<OrderRequest>,
 ) -> Created<OrderView> {
-    let checked = check(&request, &member, &app.rules);
+    let checked = requests::check(&request, &buyer, &app.rules, language);
+    let member = buyer.member;
     let keyed = keyed(request, key, &member);
     let placed = match checked {
-        Ok(CheckedRequest { cart, address, note }) => {
+        Ok(checked) => {
             // A hang-up drops this handler, and the receiver with it.
             let (buyer, _still_connected) = oneshot::channel();
-            app.placer.place(Request { keyed, cart, address, note, actor: member.actor(), buyer }).await?
+            app.placer.place(Request { keyed, checked, actor: member.actor(), buyer }).await?
         }
         // What is valid can change with an upgrade, and a repeat must still get its order.
         Err(refusal) => {
@@ -65,31 +65,6 @@ impl FromRequestParts<App> for QueueHasRoom {
         app.placer.has_room()?;
         Ok(Self)
     }
-}
-
-struct CheckedRequest {
-    cart: Cart,
-    address: Option<CheckedAddress>,
-    note: Option<Text>,
-}
-
-fn check(request: &OrderRequest, member: &Member, rules: &Rules) -> Result<CheckedRequest, Refusal> {
-    let address = request.address.as_ref().map(CheckedAddress::new).transpose();
-    let address = address.map_err(|refusal| refusal.in_field("address"))?;
-    let note = request.note.as_deref().map(str::parse::<Text>).transpose();
-    let note = note.map_err(|refusal| refusal.in_field("note"))?;
-    let cart = Cart {
-        member_id: member.0.clone(),
-        lines: merge_lines(request.lines.clone())?,
-        destination: address.as_ref().map(CheckedAddress::destination),
-        coupon: request.coupon.clone(),
-        points: request.points.map_or(0, Count::get),
-        expected_payable: request.expected_payable,
-        shipping_method: request.shipping_method.clone(),
-        purpose: Purpose::Order,
-        currency: rules.currency_or_own(request.currency.as_ref())?,
-    };
-    Ok(CheckedRequest { cart, address, note })
 }
 
 /// The letter case of the country does not make another request.

@@ -4,9 +4,14 @@ use order_domain::{LineUnits, Order, Refund};
 use order_types::{Principal, RefundId, Refusal};
 use orderly_api::refunds::RefundView;
 
+use crate::tax::views::taxes;
+
 pub fn refund(refund: Refund, viewer: &Principal) -> RefundView {
     let for_staff = |text: Option<String>| text.filter(|_| viewer.is_staff());
+    let totals = refund.tax_totals();
     RefundView {
+        tax: totals.tax(),
+        taxes: taxes(totals),
         overpaid: refund.overpaid(),
         id: refund.id,
         order_sn: refund.order_sn,

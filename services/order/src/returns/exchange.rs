@@ -72,6 +72,8 @@ impl Exchange<'_> {
             expected_payable: None,
             shipping_method: order.shipping_method.clone(),
             purpose: Purpose::Exchange,
+            billing: None,
+            is_tax_exempt: false,
             currency: order.currency.clone(),
         };
         let items = vec![Reserve { key: format!("exchange {}", self.of.id).parse()?, cart }];
@@ -108,6 +110,8 @@ impl Exchange<'_> {
             currency: first.currency.clone(),
             coupon: None,
             address: first.address.clone(),
+            billing: first.billing.clone(),
+            language: first.language,
             note: None,
             usual_pay_within: self.app.rules.pay_within_seconds.into(),
             confirm_within: self.app.rules.auto_confirm_seconds.into(),

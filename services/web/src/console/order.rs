@@ -9,7 +9,8 @@ use super::diagram::diagram;
 use super::{aftersales, order_actions};
 use crate::fields::{Fields, parse_id};
 use crate::prelude::*;
-use crate::ui::order::{Shipping, delivery, goods, timeline};
+use crate::ui::bill::goods;
+use crate::ui::order::{delivery, timeline};
 use crate::ui::words;
 
 pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
@@ -38,7 +39,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
         div.columns {
             div.stack {
                 (order_actions::forms(&v, &order, &refunds))
-                (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency, Shipping::Included)))
+                (card(v.t("Items", "商品"), goods(&v, &(&order).into())))
                 (card(v.t("Delivery", "收货信息"), delivery(&v, &order)))
                 (notes_card(&v, &notes))
             }

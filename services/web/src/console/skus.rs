@@ -124,6 +124,7 @@ fn entered_terms(v: &Visit) -> Result<SkuTerms> {
         tracked: None,
         backorder_limit: None,
         prices: None,
+        tax_class: None,
     })
 }
 
@@ -162,6 +163,7 @@ async fn add(v: &Visit) -> Result<SkuView> {
         tracked: terms.tracked,
         backorder_limit: terms.backorder_limit,
         prices: terms.prices,
+        tax_class: terms.tax_class,
     };
     gateway::read(v.api().create_sku(&request)).await
 }

@@ -9,7 +9,7 @@ use orderly_api::orders::{OrderRequest, OrderStatusFilter, OrderView, QuoteView}
 use super::cart::Cart;
 use crate::cookies::Cookie;
 use crate::prelude::*;
-use crate::ui::order::{Shipping, goods};
+use crate::ui::bill::goods;
 use crate::visit::see;
 
 /// What a total depends on, besides the cart and the shop's prices.
@@ -27,7 +27,8 @@ impl Choices {
 
     fn digest(&self) -> String {
         let mut hasher = DefaultHasher::new();
-        let destination = self.address.as_ref().map(|address| (&address.country, &address.region));
+        let destination =
+            self.address.as_ref().map(|address| (&address.country, &address.region, &address.postal_code));
         (destination, &self.coupon, &self.points).hash(&mut hasher);
         hasher.finish().to_string()
     }
@@ -95,6 +96,9 @@ async fn quote(v: &Visit, choices: &Choices) -> Result<QuoteView> {
         note: None,
         shipping_method: None,
         currency: None,
+        billing_address: None,
+        tax_id: None,
+        language: None,
     };
     gateway::read(v.api().quote(&request)).await
 }
@@ -124,8 +128,7 @@ async fn summary(v: &Visit, mut choices: Choices) -> Markup {
     html! {
         @for failure in &failures { (failure.alert(v)) }
         @if let Some(quote) = &quote {
-            @let shipping = if quote.includes_shipping { Shipping::Included } else { Shipping::DependsOnAddress };
-            (goods(v, &quote.lines, &quote.amounts, &quote.currency, shipping))
+            (goods(v, &quote.into()))
             (hidden("expected_payable", quote.amounts.payable)) (hidden("quoted", choices.digest()))
         } @else {
             a href="/cart" { (v.t("Change your cart", "修改购物车")) }
@@ -169,7 +172,11 @@ async fn place(v: &Visit) -> Result<OrderView> {
         note: v.form.filled("note").map(str::to_owned),
         shipping_method: None,
         currency: None,
+        billing_address: None,
+        tax_id: None,
+        language: None,
     };
     let key = v.form.key()?;
-    gateway::read(v.api().place_order(&key, &request)).await
+    // As a header, the language does not make a repeat another request.
+    gateway::read(v.api().place_order(&key, &request).header("accept-language", v.language.code())).await
 }

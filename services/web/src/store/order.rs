@@ -12,7 +12,8 @@ use orderly_api::returns::{ReturnRequest, ReturnStatusFilter, ReturnView};
 use super::payment;
 use crate::fields::parse_id;
 use crate::prelude::*;
-use crate::ui::order::{Shipping, countdown, delivery, goods, return_details, timeline};
+use crate::ui::bill::goods;
+use crate::ui::order::{countdown, delivery, return_details, timeline};
 use crate::ui::words;
 
 pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
@@ -38,7 +39,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
             div.columns {
                 div.stack {
                     (next_step(&v, &order, ways_to_pay))
-                    (card(v.t("Items", "商品"), goods(&v, &order.lines, &order.amounts, &order.currency, Shipping::Included)))
+                    (card(v.t("Items", "商品"), goods(&v, &(&order).into())))
                     @for request in &returns { (return_card(&v, request)) }
                     @if !refunds.is_empty() { (refunds_card(&v, &refunds)) }
                 }

@@ -38,8 +38,8 @@ fn field_advice(v: &Visit, field: &str) -> Option<String> {
     let label = match field.rsplit('.').next()? {
         "region" => {
             let advice = v.t(
-                "Shipping depends on the region. Enter your province, state or county by its usual name.",
-                "运费取决于所在地区，请填写省、州或郡的常用名称。",
+                "Shipping or tax depends on the region. Enter your province, state or county by its usual name.",
+                "运费或税费取决于所在地区，请填写省、州或郡的常用名称。",
             );
             return Some(advice.into());
         }

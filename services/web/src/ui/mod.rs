@@ -1,5 +1,6 @@
 //! What the storefront and the console both draw with.
 
+pub mod bill;
 pub mod facts;
 mod forms;
 mod layout;

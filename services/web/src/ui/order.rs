@@ -1,61 +1,10 @@
 //! The parts of an order that buyers and staff both see.
 
-use order_types::Currency;
-use orderly_api::orders::{AmountsView, HistoryEntry, LineView, OrderView};
+use orderly_api::orders::{HistoryEntry, OrderView};
 use orderly_api::returns::ReturnView;
 
-use super::tile::tile;
 use super::words;
 use crate::prelude::*;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shipping {
-    Included,
-    /// The amounts leave it out.
-    DependsOnAddress,
-}
-
-pub fn goods(v: &Visit, lines: &[LineView], amounts: &AmountsView, currency: &Currency, shipping: Shipping) -> Markup {
-    let discounts = [
-        (v.t("Offers", "促销优惠"), amounts.promotion_discount),
-        (v.t("Coupon", "优惠券"), amounts.coupon_discount),
-        (v.t("Points", "积分抵扣"), amounts.points_discount),
-    ];
-    let (fee, total) = match shipping {
-        Shipping::Included => (money(amounts.shipping, currency), v.t("Total", "合计")),
-        Shipping::DependsOnAddress => {
-            (v.t("depends on the address", "取决于收货地址").into(), v.t("Total before shipping", "合计（不含运费）"))
-        }
-    };
-    html! {
-        ul.lines {
-            @for line in lines {
-                li {
-                    (tile(line.sku.as_str()))
-                    div.grow {
-                        strong { (line.name) }
-                        p.muted {
-                            (money(line.unit_price, currency)) " × " (line.quantity)
-                            @if line.refunded_quantity > 0 { " · " (v.t("refunded: ", "已退：")) (line.refunded_quantity) }
-                        }
-                    }
-                    span.amount { (money(line.unit_price.times(line.quantity).unwrap_or_default(), currency)) }
-                }
-            }
-        }
-        dl.sums {
-            div { dt { (v.t("Subtotal", "商品金额")) } dd { (money(amounts.subtotal, currency)) } }
-            @for (label, amount) in discounts.into_iter().filter(|discount| !discount.1.is_zero()) {
-                div { dt { (label) } dd { "−" (money(amount, currency)) } }
-            }
-            div { dt { (v.t("Shipping", "运费")) } dd { (fee) } }
-            div.total { dt { (total) } dd { (money(amounts.payable, currency)) } }
-            @if !amounts.refunded.is_zero() {
-                div { dt { (v.t("Refunded", "已退款")) } dd { (money(amounts.refunded, currency)) } }
-            }
-        }
-    }
-}
 
 pub fn delivery(v: &Visit, order: &OrderView) -> Markup {
     html! {

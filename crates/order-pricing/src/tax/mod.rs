@@ -1,0 +1,15 @@
+//! Tax: which rates apply to a cart, what they come to, and what a refund gives back of them.
+
+mod apply;
+mod charge;
+mod exemption;
+mod places;
+mod refund;
+mod rounding;
+mod table;
+
+pub(crate) use apply::apply_tax;
+pub use charge::{Charge, RateTotal, TaxRate, TaxShare, TaxTotals, Taxation};
+pub use exemption::net_of;
+pub use refund::share_refund;
+pub use table::{ApplicableRates, TaxRule, TaxTable, TaxedAt};

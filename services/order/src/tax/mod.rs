@@ -1,0 +1,4 @@
+//! The tax table and members' exemptions. Inventory does the work.
+
+pub mod routes;
+pub mod views;
