@@ -149,6 +149,41 @@ CREATE TABLE IF NOT EXISTS cancellations (
     KEY by_creation (created_at)
 ) COLLATE utf8mb4_0900_bin;
 
+-- Each row holds until the next. Orders that were paid before the first get no invoice.
+CREATE TABLE IF NOT EXISTS sellers (
+    id     BIGINT      NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    since  DATETIME(3) NOT NULL,
+    seller TEXT        NOT NULL COMMENT 'JSON'
+) COLLATE utf8mb4_0900_bin;
+
+-- A number is taken in the transaction that stores its document, so a failure leaves no gap.
+CREATE TABLE IF NOT EXISTS invoice_series (
+    kind           VARCHAR(16) NOT NULL PRIMARY KEY,
+    last_serial    BIGINT      NOT NULL DEFAULT 0,
+    last_issued_at DATETIME(3) NOT NULL DEFAULT '2000-01-01'
+) COLLATE utf8mb4_0900_bin;
+
+INSERT IGNORE INTO invoice_series (kind) VALUES ('invoice'), ('credit_note');
+
+-- Invoices and credit notes. Rows are only added.
+CREATE TABLE IF NOT EXISTS invoices (
+    id        VARCHAR(30)  NOT NULL PRIMARY KEY,
+    kind      VARCHAR(16)  NOT NULL,
+    serial    BIGINT       NOT NULL,
+    order_sn  VARCHAR(30)  NOT NULL,
+    member_id VARCHAR(255) NOT NULL,
+    subject   VARCHAR(30)  NOT NULL COMMENT 'the id of its order, or of its refund',
+    currency  CHAR(3)      NOT NULL,
+    total     BIGINT       NOT NULL,
+    tax       BIGINT       NOT NULL,
+    paid_at   DATETIME(3)  NOT NULL,
+    issued_at DATETIME(3)  NOT NULL,
+    document  MEDIUMTEXT   NOT NULL COMMENT 'JSON: all that it shows',
+    UNIQUE KEY by_serial (kind, serial),
+    UNIQUE KEY by_order (order_sn, subject),
+    KEY by_payment (paid_at)
+) COLLATE utf8mb4_0900_bin;
+
 -- Tombstones: numbers that were reserved, and can never be orders.
 CREATE TABLE IF NOT EXISTS abandoned_placements (
     order_sn   VARCHAR(30)  NOT NULL PRIMARY KEY,

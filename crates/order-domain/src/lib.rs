@@ -11,6 +11,7 @@ mod counts;
 mod decide;
 mod decision;
 pub mod events;
+pub mod invoice;
 mod ledger;
 mod line;
 mod order;

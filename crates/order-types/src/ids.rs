@@ -61,6 +61,7 @@ minted_id!(CancellationId, "can_");
 minted_id!(ShipmentId, "shp_");
 minted_id!(MovementId, "rmv_");
 minted_id!(PromotionId, "pro_");
+minted_id!(InvoiceId, "inv_");
 minted_id!(NoteId, "not_");
 minted_id!(WebhookId, "whk_");
 minted_id!(DeliveryId, "dlv_");

@@ -5,6 +5,7 @@ mod checkout;
 mod error;
 mod facts;
 mod ids;
+mod invoicing;
 mod keyed;
 mod language;
 mod lines;
@@ -26,9 +27,10 @@ pub use checkout::{Checkout, CheckoutKind};
 pub use error::{Error, Fault, Result};
 pub use facts::{CouponTerm, Facts, LineFacts};
 pub use ids::{
-    CancellationId, DeliveryId, MovementId, NoteId, OrderSn, PaymentId, PromotionId, ReceiptId, RefundId, ReturnId,
-    ShipmentId, WebhookId,
+    CancellationId, DeliveryId, InvoiceId, MovementId, NoteId, OrderSn, PaymentId, PromotionId, ReceiptId, RefundId,
+    ReturnId, ShipmentId, WebhookId,
 };
+pub use invoicing::{InvoiceKind, Seller};
 pub use keyed::{Keyed, short_hash};
 pub use language::Language;
 pub use lines::{LINES_MAX, LineId, LineRequest, Units, check_line_count, merge_lines};
@@ -41,4 +43,4 @@ pub use refund_reason::RefundReason;
 pub use refusal::{Code, Refusal};
 pub use tax::{TaxClass, TaxId, TaxName, TaxPercent};
 pub use text::{Country, CouponCode, IdempotencyKey, Label, MemberId, ShippingMethod, Sku, Text};
-pub use time::{Day, Timestamp};
+pub use time::{Day, Moment, Timestamp};

@@ -85,6 +85,10 @@ impl std::fmt::Display for Timestamp {
 pub struct Day(pub NaiveDate);
 
 impl Day {
+    pub fn of(time: Timestamp, zone: &impl TimeZone) -> Self {
+        Self(time.0.with_timezone(zone).date_naive())
+    }
+
     pub fn plus(self, days: i64) -> Self {
         Self(self.0 + chrono::Duration::days(days))
     }
@@ -116,5 +120,39 @@ impl TryFrom<String> for Day {
 impl From<Day> for String {
     fn from(day: Day) -> String {
         day.0.to_string()
+    }
+}
+
+/// An RFC 3339 time, or a date such as 2030-01-31 for the start of that day in the shop's zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Moment {
+    At(Timestamp),
+    StartOf(Day),
+}
+
+impl Moment {
+    pub fn time_in(self, zone: &impl TimeZone) -> Timestamp {
+        match self {
+            Self::At(time) => time,
+            Self::StartOf(day) => day.start_in(zone),
+        }
+    }
+}
+
+impl TryFrom<String> for Moment {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        if text.contains(':') { Timestamp::try_from(text).map(Self::At) } else { text.parse().map(Self::StartOf) }
+    }
+}
+
+impl From<Moment> for String {
+    fn from(moment: Moment) -> String {
+        match moment {
+            Moment::At(time) => time.into(),
+            Moment::StartOf(day) => day.into(),
+        }
     }
 }

@@ -12,6 +12,7 @@ pub mod catalogue;
 pub mod client;
 pub mod events;
 pub mod files;
+pub mod invoices;
 pub mod members;
 pub mod notes;
 pub mod operations;

@@ -1,12 +1,15 @@
 //! Erasing what identifies a member. The member's id, the amounts and the ledgers stay, so the books still balance.
+//! So do invoices, which a shop must keep.
 
+use chrono_tz::Tz;
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
 use order_fsm::refund::RefundStatus;
-use order_store::{Coded, Error, Result, SqlBuilder, Statement, Tx, query};
+use order_store::batch::BATCH_MAX;
+use order_store::{Coded, Error, Locking, Result, SqlBuilder, Statement, Tx, query};
 use order_types::{Actor, Code, MemberId, OrderSn};
 
-use crate::returns;
+use crate::{invoices, orders, returns};
 
 const SCRUBS: [&str; 6] = [
     "UPDATE parcels SET carrier = NULL, tracking_number = NULL, tracking_key = NULL, former_labels = NULL \
@@ -21,7 +24,7 @@ const SCRUBS: [&str; 6] = [
 ];
 
 /// Returns the number of orders.
-pub async fn erase(tx: &mut Tx, member: &MemberId, actor: &Actor) -> Result<usize> {
+pub async fn erase(tx: &mut Tx, member: &MemberId, zone: Tz, actor: &Actor) -> Result<usize> {
     // The locks keep returns and refunds from starting meanwhile.
     let select = query("SELECT sn, status FROM orders FORCE INDEX (by_member) WHERE member_id = ? FOR UPDATE");
     let orders: Vec<(OrderSn, Coded<OrderStatus>)> = select.bind(member).all(tx).await?;
@@ -30,11 +33,14 @@ pub async fn erase(tx: &mut Tx, member: &MemberId, actor: &Actor) -> Result<usiz
             return Err(refusal(&format!("order {sn} is {}", status.name())));
         }
     }
-    for chunk in orders.chunks(1000) {
+    for chunk in orders.chunks(BATCH_MAX) {
         let sns: Vec<_> = chunk.iter().map(|(sn, _)| sn).collect();
         check_none_is_open(tx, "returns", &sns, returns::open_codes()).await?;
         check_none_is_open(tx, "refunds", &sns, vec![RefundStatus::Pending.code(), RefundStatus::Failed.code()])
             .await?;
+        // An invoice that is still to come needs the buyer's name.
+        let whole_orders = orders::load_all(tx, &sns, Locking::None).await?;
+        invoices::issue_due(tx, &Vec::from_iter(whole_orders.values()), zone).await?;
         // A fingerprint could confirm a guessed address. The key stays, so a repeat is refused and never acts twice.
         let scrub = "UPDATE orders SET address = NULL, billing = NULL, phone_key = NULL, note = NULL, \
                      fingerprint = '', updated_at = ";

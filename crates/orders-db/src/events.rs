@@ -7,9 +7,10 @@ use order_store::log::Entry;
 use order_types::Actor;
 use serde_json::value::RawValue;
 
-/// The readers that every shop has. Each webhook is one more.
+/// The readers that every shop has. Each webhook is one more, and so is invoicing once there is a seller.
 pub const BROKER_READER: &str = "broker";
 pub const INVENTORY_READER: &str = "inventory";
+pub const INVOICES_READER: &str = "invoices";
 
 pub(crate) fn append(tx: &mut Tx, won: &Won, event: &Event, actor: &Actor) {
     let json = event.to_json(uuid::Uuid::now_v7().to_string(), tx.now(), actor.traceparent.clone());

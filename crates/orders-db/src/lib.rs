@@ -11,6 +11,7 @@ pub mod deadlines;
 pub mod erasure;
 pub mod events;
 pub mod history;
+pub mod invoices;
 mod lines;
 mod loaded;
 mod migrations;

@@ -13,7 +13,7 @@ use crate::events::publisher;
 use crate::operations::{gauges, parked};
 use crate::placement::unplaced;
 use crate::stock::{grants, safety_pass};
-use crate::{audit, deadlines, webhooks};
+use crate::{audit, deadlines, invoices, webhooks};
 
 struct Jobs<'a> {
     runtime: &'a Runtime,
@@ -38,6 +38,7 @@ pub fn start(runtime: &Runtime, app: &App) {
     jobs.every("resettle", 250, safety_pass::follow_log);
     jobs.every("unsettled", 500, safety_pass::retry_failures);
     jobs.every("grants", 250, grants::deliver);
+    jobs.every("invoices", 250, invoices::issuer::follow_log);
     jobs.every(webhooks::jobs::FILL_QUEUES, 200, webhooks::jobs::fill_queues);
     let senders = webhooks::jobs::Senders::new(runtime.clone());
     jobs.every("webhooks", 250, move |app| senders.clone().start_due(app));

@@ -11,6 +11,7 @@ mod csv;
 mod deadlines;
 mod events;
 mod http;
+mod invoices;
 mod jobs;
 mod operations;
 mod orders;

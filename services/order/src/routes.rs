@@ -4,8 +4,8 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::{
-    cancellations, catalogue, events, operations, orders, payments, placement, promotions, refunds, reports, returns,
-    shipments, shop, tax, warehouse, webhooks,
+    cancellations, catalogue, events, invoices, operations, orders, payments, placement, promotions, refunds, reports,
+    returns, shipments, shop, tax, warehouse, webhooks,
 };
 
 pub fn all() -> OpenApiRouter<App> {
@@ -23,6 +23,7 @@ pub fn all() -> OpenApiRouter<App> {
         .merge(promotions::routes::router())
         .merge(promotions::automatic_routes::router())
         .merge(tax::routes::router())
+        .merge(invoices::routes::router())
         .merge(reports::routes::router())
         .merge(events::routes::router())
         .merge(webhooks::routes::router())

@@ -10,13 +10,14 @@ use order_fsm::payment::PaymentStatus;
 use order_fsm::refund::RefundStatus;
 use order_fsm::returns::ReturnStatus;
 use order_types::{
-    CancellationId, Currency, MemberId, Money, OrderSn, PaymentId, RefundId, RefundReason, ReturnId, ShipmentId, Sku,
-    Units,
+    CancellationId, Currency, InvoiceId, InvoiceKind, MemberId, Money, OrderSn, PaymentId, RefundId, RefundReason,
+    ReturnId, ShipmentId, Sku, Units,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Event, EventType};
+use crate::invoice::Invoice;
 use crate::{Cancellation, CancellationKind, LineUnits, Order, Payment, Refund, Return, StockTarget};
 
 #[derive(Clone, Debug, Serialize)]
@@ -27,6 +28,7 @@ pub enum EventData {
     Refund(RefundEventData),
     Return(ReturnEventData),
     Cancellation(CancellationEventData),
+    Invoice(InvoiceEventData),
     Placement(PlacementEventData),
 }
 
@@ -113,6 +115,22 @@ pub struct CancellationEventData {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct InvoiceEventData {
+    order_sn: OrderSn,
+    member_id: MemberId,
+    status: &'static str,
+    version: i64,
+    id: InvoiceId,
+    kind: InvoiceKind,
+    number: String,
+    /// Null on an invoice.
+    refund_id: Option<RefundId>,
+    total: Money,
+    tax: Money,
+    currency: Currency,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct PlacementEventData {
     order_sn: OrderSn,
     member_id: MemberId,
@@ -129,6 +147,7 @@ impl EventData {
             Self::Refund(data) => &data.order_sn,
             Self::Return(data) => &data.order_sn,
             Self::Cancellation(data) => &data.order_sn,
+            Self::Invoice(data) => &data.order_sn,
             Self::Placement(data) => &data.order_sn,
         }
     }
@@ -140,6 +159,7 @@ impl EventData {
             Self::Refund(data) => data.id.as_str(),
             Self::Return(data) => data.id.as_str(),
             Self::Cancellation(data) => data.id.as_str(),
+            Self::Invoice(data) => data.id.as_str(),
             Self::Order(_) | Self::Placement(_) => self.order_sn().as_str(),
         }
     }
@@ -225,6 +245,23 @@ impl Event {
             lines: LineUnits::by_sku(&changed.lines),
         };
         Self { kind, data: EventData::Cancellation(data) }
+    }
+
+    pub fn invoice_issued(invoice: &Invoice) -> Self {
+        let data = InvoiceEventData {
+            order_sn: invoice.order_sn.clone(),
+            member_id: invoice.member_id.clone(),
+            status: "issued",
+            version: 0,
+            id: invoice.id.clone(),
+            kind: invoice.kind,
+            number: invoice.number(),
+            refund_id: invoice.refund_id.clone(),
+            total: invoice.document.total(),
+            tax: invoice.document.tax(),
+            currency: invoice.document.currency.clone(),
+        };
+        Self { kind: EventType::InvoiceIssued, data: EventData::Invoice(data) }
     }
 
     pub fn placement_abandoned(order_sn: OrderSn, member_id: MemberId) -> Self {

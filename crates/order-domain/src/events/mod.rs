@@ -6,8 +6,8 @@ use order_types::{OrderSn, Timestamp};
 use serde::{Deserialize, Serialize};
 
 pub use data::{
-    CancellationEventData, EventData, OrderEventData, PaymentEventData, PlacementEventData, RefundEventData,
-    ReturnEventData,
+    CancellationEventData, EventData, InvoiceEventData, OrderEventData, PaymentEventData, PlacementEventData,
+    RefundEventData, ReturnEventData,
 };
 
 use crate::StockTarget;
@@ -82,6 +82,8 @@ pub enum EventType {
     CancellationRejected,
     #[strum(serialize = "cancellation.withdrawn")]
     CancellationWithdrawn,
+    #[strum(serialize = "invoice.issued")]
+    InvoiceIssued,
 }
 
 impl EventType {
@@ -185,7 +187,11 @@ impl Event {
         match &self.data {
             EventData::Order(data) => data.stock.as_ref(),
             EventData::Placement(data) => Some(&data.stock),
-            EventData::Payment(_) | EventData::Refund(_) | EventData::Return(_) | EventData::Cancellation(_) => None,
+            EventData::Payment(_)
+            | EventData::Refund(_)
+            | EventData::Return(_)
+            | EventData::Cancellation(_)
+            | EventData::Invoice(_) => None,
         }
     }
 }

@@ -79,10 +79,10 @@ impl Turn {
     }
 }
 
-/// The age of the oldest entry that a reader has not passed.
+/// The age of the oldest entry that a reader has not passed. It is 0 if there is no such reader.
 pub async fn lag_seconds(conn: &mut Conn, reader: &str) -> Result<i64> {
     let position = query("SELECT position FROM event_readers WHERE name = ?").bind(reader);
-    let position: Option<i64> = position.scalars(conn).await?.pop();
+    let Some(position) = position.scalars::<i64>(conn).await?.pop() else { return Ok(0) };
     let ages = query(
         "(SELECT TIMESTAMPDIFF(SECOND, created_at, UTC_TIMESTAMP()) FROM event_log \
           WHERE position > ? ORDER BY position LIMIT 1) UNION ALL \

@@ -5,6 +5,7 @@ mod cancellations;
 mod catalogue;
 mod error;
 mod files;
+mod invoices;
 mod lists;
 mod operations;
 mod orders;

@@ -52,7 +52,7 @@ impl Client {
         self.call(Method::GET, &["v1", "admin", "actions", "orders"]).query(paging)
     }
 
-    /// Read who did what to SKUs, coupons and shipping rates.
+    /// Read who did what to SKUs, promotions, coupons, shipping rates and tax.
     pub fn list_inventory_actions(&self, paging: &Paging) -> Call<Page<StaffAction>> {
         self.call(Method::GET, &["v1", "admin", "actions", "inventory"]).query(paging)
     }

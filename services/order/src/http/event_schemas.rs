@@ -1,8 +1,8 @@
 //! Describes the events in the OpenAPI document: a schema for each kind, and a webhook for those that are delivered.
 
 use order_domain::events::{
-    CancellationEventData, EventEnvelope, EventType, OrderEventData, PaymentEventData, PlacementEventData,
-    RefundEventData, ReturnEventData,
+    CancellationEventData, EventEnvelope, EventType, InvoiceEventData, OrderEventData, PaymentEventData,
+    PlacementEventData, RefundEventData, ReturnEventData,
 };
 use utoipa::OpenApi as _;
 use utoipa::openapi::path::{HttpMethod, OperationBuilder, PathItem};
@@ -17,17 +17,19 @@ use utoipa::openapi::{AllOfBuilder, Content, ObjectBuilder, OpenApi, Paths, Ref,
     RefundEventData,
     ReturnEventData,
     CancellationEventData,
+    InvoiceEventData,
     PlacementEventData
 )))]
 struct Parts;
 
 /// Each kind, and whether webhooks receive it.
-const KINDS: [(&str, bool); 6] = [
+const KINDS: [(&str, bool); 7] = [
     ("Order", true),
     ("Payment", true),
     ("Refund", true),
     ("Return", true),
     ("Cancellation", true),
+    ("Invoice", true),
     ("Placement", false),
 ];
 

@@ -5,10 +5,12 @@ use order_domain::events::PublishedEvent;
 use order_store::{Result, Tx};
 use order_types::{Actor, Refusal};
 use orderly_broker::{Message, Outgoing, Queue, Route};
+use orders_db::events::INVOICES_READER;
 use orders_db::parked::{self, Parking};
 
 use crate::app::App;
 use crate::events::publisher::EXCHANGE;
+use crate::invoices::issuer;
 
 pub async fn store(app: App, messages: Vec<Message>) -> Vec<Result<()>> {
     app.db.transact_each(&messages, |tx, messages| store_in(tx, messages).boxed()).await
@@ -25,16 +27,23 @@ async fn store_in(tx: &mut Tx, messages: &[Message]) -> Result<Vec<Result<()>>> 
 
 pub async fn replay(app: &App, id: &str, actor: &Actor) -> Result<()> {
     let (queue, body) = parked::load(&mut app.db.conn().await?, id).await?;
+    if queue == INVOICES_READER {
+        issuer::issue_for(app, vec![read_event(&body)?.data.order_sn]).await.remove(0)?;
+    } else {
+        publish(app, &queue, &body).await?;
+    }
+    app.db.transact(|tx| parked::remove(tx, id, "replay_message", actor).boxed()).await
+}
+
+async fn publish(app: &App, queue: &str, body: &[u8]) -> Result<()> {
     let event;
     let to = if queue == EXCHANGE {
-        event = read_event(&body)?;
+        event = read_event(body)?;
         Route::Event(&event.kind)
     } else {
-        Route::Queue(find_queue(&queue)?)
+        Route::Queue(find_queue(queue)?)
     };
-    let message = Outgoing { to, body: &body };
-    app.broker.connect(None).await?.publish(&[message]).await?;
-    app.db.transact(|tx| parked::remove(tx, id, "replay_message", actor).boxed()).await
+    app.broker.connect(None).await?.publish(&[Outgoing { to, body }]).await
 }
 
 fn read_event(body: &[u8]) -> Result<PublishedEvent, Refusal> {

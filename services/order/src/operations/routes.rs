@@ -89,7 +89,7 @@ async fn discard_parked(app: State<App>, staff: Staff, Id(id): Id<Label>, _: NoB
 #[utoipa::path(post, path = "/v1/admin/members/{id}/erase", tag = "Admin: members", responses((status = 200, body = Erased)))]
 async fn erase_member(app: State<App>, staff: Staff, Name(member_id): Name<MemberId>, _: NoBody) -> Answer<Erased> {
     let actor = staff.actor();
-    let orders = app.db.transact(|tx| erasure::erase(tx, &member_id, &actor).boxed()).await?;
+    let orders = app.db.transact(|tx| erasure::erase(tx, &member_id, app.rules.time_zone, &actor).boxed()).await?;
     app.inventory.erase_member(&MemberRef { member_id }, &actor).await?;
     Ok(Json(Erased { orders }))
 }
@@ -100,7 +100,7 @@ async fn list_order_actions(app: State<App>, _: Staff, Query(paging): Query<Pagi
     Ok(Json(actions::list(&mut app.db.conn().await?, &paging).await?))
 }
 
-/// Read who did what to SKUs, coupons and shipping rates
+/// Read who did what to SKUs, promotions, coupons, shipping rates and tax
 #[utoipa::path(get, path = "/v1/admin/actions/inventory", tag = "Operations", params(Paging),
     responses((status = 200, body = Page<StaffAction>)))]
 async fn list_inventory_actions(

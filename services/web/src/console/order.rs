@@ -1,6 +1,7 @@
 //! One order, as staff see it.
 
 use order_types::OrderSn;
+use orderly_api::invoices::InvoiceFilter;
 use orderly_api::notes::Note;
 use orderly_api::payments::PaymentView;
 use orderly_api::returns::ReturnStatusFilter;
@@ -9,6 +10,7 @@ use super::diagram::diagram;
 use super::{aftersales, order_actions};
 use crate::fields::{Fields, parse_id};
 use crate::prelude::*;
+use crate::store::invoices::invoices_card;
 use crate::ui::bill::goods;
 use crate::ui::order::{delivery, timeline};
 use crate::ui::words;
@@ -30,6 +32,11 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
     if v.may("GET /v1/admin/orders/{sn}/refunds") {
         refunds = gateway::read(api.inspect_refunds(&sn, &newest)).await?.items;
     }
+    let mut invoices = Vec::new();
+    if v.may("GET /v1/admin/invoices") {
+        let filter = InvoiceFilter { order_sn: Some(sn), limit: newest.limit, ..InvoiceFilter::default() };
+        invoices = gateway::read(api.search_invoices(&filter)).await?.items;
+    }
     let by_member = Fields(vec![("q".into(), order.member_id.to_string())]).encode();
     let body = html! {
         p.actions {
@@ -41,6 +48,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
                 (order_actions::forms(&v, &order, &refunds))
                 (card(v.t("Items", "商品"), goods(&v, &(&order).into())))
                 (card(v.t("Delivery", "收货信息"), delivery(&v, &order)))
+                (invoices_card(&v, &invoices, &order.currency))
                 (notes_card(&v, &notes))
             }
             div.stack {

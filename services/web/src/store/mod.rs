@@ -3,6 +3,7 @@
 pub mod cart;
 mod catalogue;
 mod checkout;
+pub mod invoices;
 mod live;
 mod order;
 mod orders;
@@ -18,6 +19,8 @@ pub fn routes() -> Router {
         .route("/cart", get(cart::show).post(cart::set))
         .route("/checkout", get(checkout::show).post(checkout::submit))
         .route("/checkout/quote", post(checkout::requote))
+        .route("/invoices/{id}", get(invoices::show))
+        .route("/invoices/{id}/ubl", get(invoices::download))
         .route("/orders", get(orders::show))
         .route("/orders/{sn}", get(order::show).post(order::act))
         .route("/orders/{sn}/events", get(live::follow))

@@ -9,6 +9,7 @@ use orderly_api::orders::{OrderView, Precondition};
 use orderly_api::refunds::RefundView;
 use orderly_api::returns::{ReturnRequest, ReturnStatusFilter, ReturnView};
 
+use super::invoices::invoices_card;
 use super::payment;
 use crate::fields::parse_id;
 use crate::prelude::*;
@@ -25,6 +26,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
     let history = gateway::read(api.order_history(&sn)).await?;
     let refunds = gateway::read(api.list_refunds(&sn, &newest)).await?.items;
     let returns = gateway::read(api.list_order_returns(&sn, &newest_returns)).await?.items;
+    let invoices = gateway::read(api.list_invoices(&sn, &newest)).await?.items;
     let ways_to_pay = if order.allows(OrderEvent::Pay) {
         payment::choices(&v, &order).await
     } else {
@@ -42,6 +44,7 @@ pub async fn show(v: Visit, Path(sn): Path<String>) -> Page {
                     (card(v.t("Items", "商品"), goods(&v, &(&order).into())))
                     @for request in &returns { (return_card(&v, request)) }
                     @if !refunds.is_empty() { (refunds_card(&v, &refunds)) }
+                    (invoices_card(&v, &invoices, &order.currency))
                 }
                 div.stack {
                     (card(v.t("Progress", "订单进度"), timeline(&v, &history.items)))

@@ -1,0 +1,46 @@
+//! An order's invoice and credit notes. The gateway writes the documents, and these pages pass them on.
+
+use axum::body::Body;
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
+use order_types::{Currency, InvoiceId, InvoiceKind};
+use orderly_api::invoices::{DocumentFormat, DocumentOptions, InvoiceView};
+
+use crate::fields::parse_id;
+use crate::prelude::*;
+
+pub fn invoices_card(v: &Visit, newest_first: &[InvoiceView], currency: &Currency) -> Markup {
+    let rows = html! {
+        @for invoice in newest_first.iter().rev() {
+            @let link = href("/invoices", invoice.id.as_str());
+            @let kind = match invoice.kind {
+                InvoiceKind::Invoice => v.t("Invoice", "发票"),
+                InvoiceKind::CreditNote => v.t("Credit note", "贷项通知单"),
+            };
+            p.spread {
+                a href=(link) { (kind) " " (invoice.number) }
+                span { (money(invoice.total, currency)) " · " a href=(format!("{link}/ubl")) { "UBL" } }
+            }
+        }
+    };
+    html! { @if !newest_first.is_empty() { (card(v.t("Invoices", "发票"), rows)) } }
+}
+
+pub async fn show(v: Visit, Path(id): Path<String>) -> Page {
+    pass_on(&v, &id, DocumentFormat::Html).await
+}
+
+pub async fn download(v: Visit, Path(id): Path<String>) -> Page {
+    pass_on(&v, &id, DocumentFormat::Ubl).await
+}
+
+async fn pass_on(v: &Visit, id: &str, format: DocumentFormat) -> Page {
+    let id: InvoiceId = parse_id(id)?;
+    let options = DocumentOptions { format: Some(format), language: None };
+    let answer = gateway::send(v.api().get_invoice(&id, &options).header("accept-language", v.language.code())).await?;
+    let mut headers = HeaderMap::new();
+    for name in [header::CONTENT_TYPE, header::CONTENT_DISPOSITION, header::CONTENT_SECURITY_POLICY] {
+        headers.extend(answer.headers().get(&name).map(|value| (name, value.clone())));
+    }
+    Ok((headers, Body::from_stream(answer.bytes_stream())).into_response())
+}
