@@ -2,8 +2,8 @@
 
 use order_fsm::order::{OrderEvent, OrderStatus};
 use order_types::{
-    Address, Count, CouponCode, Currency, Cursor, Label, Language, Limit, LineId, LocationCode, MemberId, Money,
-    OrderSn, PostalAddress, Shipment, ShippingMethod, Sku, TaxId, Text, Timestamp, Units,
+    Address, Count, CouponCode, Currency, Cursor, Label, Language, Limit, LineId, LocationCode, MemberId, Moment,
+    Money, OrderSn, PostalAddress, Shipment, ShippingMethod, Sku, TaxId, Text, Timestamp, Units,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -209,9 +209,12 @@ pub struct HistoryEntry {
 pub struct OrderFilter {
     pub status: Option<OrderStatus>,
     pub member_id: Option<MemberId>,
-    pub created_from: Option<Timestamp>,
+    /// A time, or a date in the shop's zone.
+    #[param(value_type = Option<String>)]
+    pub created_from: Option<Moment>,
     /// Excluded.
-    pub created_to: Option<Timestamp>,
+    #[param(value_type = Option<String>)]
+    pub created_to: Option<Moment>,
     /// With or without its country code, in any spacing.
     pub phone: Option<Label>,
     /// Letter case and spaces do not count.

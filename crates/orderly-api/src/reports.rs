@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use order_types::{Currency, Day, Timestamp};
+use order_types::{Country, Currency, Day, Moment, TaxPercent, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -56,7 +56,61 @@ pub struct Attention {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Period {
-    pub from: Option<Timestamp>,
+    /// A time, or a date in the shop's zone.
+    #[param(value_type = Option<String>)]
+    pub from: Option<Moment>,
     /// Excluded.
+    #[param(value_type = Option<String>)]
+    pub to: Option<Moment>,
+}
+
+/// Sales and refunds, by the time their money moved.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct TaxReport {
+    pub from: Option<Timestamp>,
     pub to: Option<Timestamp>,
+    /// By currency and rate. Taxes that stack each list the same net.
+    pub items: Vec<TaxReportRow>,
+    /// By currency, with each net counted once.
+    pub totals: Vec<TaxReportTotal>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct TaxReportRow {
+    pub currency: Currency,
+    pub treatment: TaxTreatment,
+    /// Whose rate it is.
+    pub country: Option<Country>,
+    /// Empty unless the treatment is `taxed`.
+    pub name: String,
+    pub percent: TaxPercent,
+    #[serde(flatten)]
+    pub figures: TaxFigures,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct TaxReportTotal {
+    pub currency: Currency,
+    #[serde(flatten)]
+    pub figures: TaxFigures,
+}
+
+/// A refund that came back is taken off what was refunded.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct TaxFigures {
+    pub net_sold: i64,
+    pub tax_sold: i64,
+    pub net_refunded: i64,
+    pub tax_refunded: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum TaxTreatment {
+    Taxed,
+    /// The buyer was exempt.
+    Exempt,
+    /// No row of the table applied.
+    Untaxed,
 }

@@ -1,5 +1,6 @@
 //! Finding orders. Each filter has an index, and the most selective one given is used.
 
+use chrono_tz::Tz;
 use order_domain::Order;
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
@@ -16,14 +17,14 @@ const NEWEST_FIRST: Sort = Sort::newest_first("created_at", "sn");
 /// An order's number, and the time by which its list is sorted.
 type Found = (OrderSn, Timestamp);
 
-pub async fn search(conn: &mut Conn, filter: &OrderFilter) -> Result<Page<Order>> {
+pub async fn search(conn: &mut Conn, filter: &OrderFilter, zone: Tz) -> Result<Page<Order>> {
     let paging = &Paging { limit: filter.limit, cursor: filter.cursor.clone() };
     let Some(index) = index_for(filter) else {
-        return load_page(conn, newest_of_every_status(filter, paging), paging).await;
+        return load_page(conn, newest_of_every_status(filter, paging, zone), paging).await;
     };
     let sort = if filter.updated_since.is_some() { Sort::oldest_first("updated_at", "sn") } else { NEWEST_FIRST };
     let select = SqlBuilder::new("SELECT sn, ").push(sort.time).push(" FROM orders FORCE INDEX (").push(index);
-    let mut select = with_conditions(select.push(") WHERE TRUE"), filter);
+    let mut select = with_conditions(select.push(") WHERE TRUE"), filter, zone);
     if let Some(phone) = &filter.phone {
         select = select.push(" AND phone_key IN ").list(stored_phone_keys(conn, phone).await?);
     }
@@ -53,12 +54,12 @@ fn index_for(filter: &OrderFilter) -> Option<&'static str> {
     indexes.into_iter().find(|(applies, _)| *applies).map(|(_, index)| index)
 }
 
-fn with_conditions(select: SqlBuilder, filter: &OrderFilter) -> SqlBuilder {
+fn with_conditions(select: SqlBuilder, filter: &OrderFilter, zone: Tz) -> SqlBuilder {
     let mut select = select
         .push_if(" AND status = ", filter.status.map(Status::code))
         .push_if(" AND member_id = ", filter.member_id.as_ref())
-        .push_if(" AND created_at >= ", filter.created_from)
-        .push_if(" AND created_at < ", filter.created_to)
+        .push_if(" AND created_at >= ", filter.created_from.map(|from| from.time_in(&zone)))
+        .push_if(" AND created_at < ", filter.created_to.map(|to| to.time_in(&zone)))
         .push_if(" AND updated_at >= ", filter.updated_since);
     if let Some(number) = &filter.tracking_number {
         let key = code_key(number.as_str());
@@ -72,14 +73,14 @@ fn with_conditions(select: SqlBuilder, filter: &OrderFilter) -> SqlBuilder {
 }
 
 /// Merges a page of each status, which spares every placement an index by time alone.
-fn newest_of_every_status(filter: &OrderFilter, paging: &Paging) -> SqlBuilder {
+fn newest_of_every_status(filter: &OrderFilter, paging: &Paging, zone: Tz) -> SqlBuilder {
     let mut select = SqlBuilder::new("");
     for (index, status) in OrderStatus::ALL.iter().enumerate() {
         select = select.push(if index == 0 { "" } else { " UNION ALL " });
         select = select
             .push("(SELECT sn, created_at FROM orders FORCE INDEX (by_status) WHERE status = ")
             .bind(status.code());
-        select = with_conditions(select, filter).after_cursor(paging, NEWEST_FIRST);
+        select = with_conditions(select, filter, zone).after_cursor(paging, NEWEST_FIRST);
         select = select.limit_to_page(paging, NEWEST_FIRST).push(")");
     }
     select.limit_to_page(paging, NEWEST_FIRST)

@@ -3,10 +3,21 @@
 use order_types::MemberId;
 use reqwest::Method;
 
-use super::{Call, Client};
+use super::{Call, Client, Unparsed};
+use crate::reports::{Period, TaxReport};
 use crate::tax::{ExemptionRequest, TaxExemption, TaxRates};
 
 impl Client {
+    /// Sum up net and tax, sold and refunded, by currency and rate.
+    pub fn report_tax(&self, period: &Period) -> Call<TaxReport> {
+        self.call(Method::GET, &["v1", "admin", "reports", "tax"]).query(period)
+    }
+
+    /// Export the net and tax of each sale and refund, a row for each rate.
+    pub fn export_tax(&self, period: &Period) -> Call<Unparsed> {
+        self.call(Method::GET, &["v1", "admin", "exports", "tax"]).query(period)
+    }
+
     /// Read the tax table.
     pub fn get_tax_rates(&self) -> Call<TaxRates> {
         self.call(Method::GET, &["v1", "admin", "tax-rates"])

@@ -1,19 +1,39 @@
 //! Every receipt, refund and refund that came back, in the order in which the money moved.
 
-use order_store::{Conn, Result, Sort, SqlBuilder, Statement};
-use order_types::{Currency, Cursor, Money, Page, Paging, Timestamp};
-use orderly_api::reports::Period;
+use order_domain::RefundShare;
+use order_pricing::{TaxTotals, Taxation};
+use order_store::{Conn, Json, Result, Sort, SqlBuilder, Statement};
+use order_types::{Currency, Cursor, InvoiceKind, Money, Page, Paging, Timestamp};
+
+/// Reports read every row of a period, so their pages are larger than the API's.
+const PAGE_ROWS: usize = 1000;
 
 const RECEIPTS: &str = "\
-    SELECT id, received_at AS at, amount, currency, channel, order_sn, payment_id, transaction_id, \
-        NULL AS refund_id, FALSE AS is_reversal, NULL AS reason, NULL AS provider_id, NULL AS offline_reference \
-    FROM receipts f FORCE INDEX (by_time) WHERE TRUE";
+    SELECT f.id, f.received_at AS at, f.amount, f.currency, f.channel, f.order_sn, f.payment_id, f.transaction_id, \
+        NULL AS refund_id, FALSE AS is_reversal, NULL AS reason, NULL AS provider_id, NULL AS offline_reference, \
+        o.receipt_id <=> f.id AS is_of_sale, o.taxation, NULL AS shares, i.serial \
+    FROM receipts f FORCE INDEX (by_time) LEFT JOIN orders o ON o.sn = f.order_sn \
+    LEFT JOIN invoices i ON i.order_sn = f.order_sn AND i.subject = f.order_sn WHERE TRUE";
 
+// A payout counts if none stood before it, and a reversal if just one did.
 const MOVEMENTS: &str = "\
-    SELECT f.id, moved_at AS at, x.amount, x.currency, r.channel, r.order_sn, r.payment_id, transaction_id, \
-        refund_id, is_reversal, reason, f.provider_id, IF(is_offline, offline_reference, NULL) AS offline_reference \
+    SELECT f.id, f.moved_at AS at, x.amount, x.currency, r.channel, r.order_sn, r.payment_id, r.transaction_id, \
+        f.refund_id, f.is_reversal, x.reason, f.provider_id, IF(f.is_offline, x.offline_reference, NULL) AS offline_reference, \
+        o.receipt_id <=> r.id AND f.is_reversal = (SELECT COALESCE(SUM(IF(e.is_reversal, -1, 1)), 0) \
+            FROM refund_movements e FORCE INDEX (by_refund) \
+            WHERE e.refund_id = f.refund_id AND (e.moved_at, e.id) < (f.moved_at, f.id)) AS is_of_sale, \
+        o.taxation, x.shares, i.serial \
     FROM refund_movements f FORCE INDEX (by_time) \
-    STRAIGHT_JOIN refunds x ON x.id = refund_id STRAIGHT_JOIN receipts r ON r.id = x.receipt_id WHERE TRUE";
+    STRAIGHT_JOIN refunds x ON x.id = f.refund_id STRAIGHT_JOIN receipts r ON r.id = x.receipt_id \
+    LEFT JOIN orders o ON o.sn = r.order_sn \
+    LEFT JOIN invoices i ON i.order_sn = r.order_sn AND i.subject = f.refund_id WHERE TRUE";
+
+#[derive(Clone, Copy)]
+pub struct TimeRange {
+    pub from: Option<Timestamp>,
+    /// Excluded.
+    pub to: Option<Timestamp>,
+}
 
 #[derive(sqlx::FromRow)]
 pub struct Transaction {
@@ -27,26 +47,77 @@ pub struct Transaction {
     pub transaction_id: String,
     /// Set on refunds only.
     pub refund_id: Option<String>,
-    pub is_reversal: bool,
+    is_reversal: bool,
     pub reason: Option<String>,
     pub provider_id: Option<String>,
     pub offline_reference: Option<String>,
+    /// False for money that never paid its order, for its refund, and for a refund's second payout.
+    pub is_of_sale: bool,
+    taxation: Option<Json<Taxation>>,
+    shares: Option<Json<Vec<RefundShare>>>,
+    serial: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum TransactionKind {
+    Payment,
+    Refund,
+    RefundReversal,
+}
+
+impl Transaction {
+    pub fn kind(&self) -> TransactionKind {
+        match self.refund_id {
+            None => TransactionKind::Payment,
+            Some(_) if self.is_reversal => TransactionKind::RefundReversal,
+            Some(_) => TransactionKind::Refund,
+        }
+    }
+
+    /// Of its order. `None` for one that had nothing to do with tax.
+    pub fn taxation(&self) -> Option<&Taxation> {
+        self.taxation.as_deref()
+    }
+
+    pub fn tax_totals(&self) -> TaxTotals {
+        match self.kind() {
+            _ if !self.is_of_sale => TaxTotals::default(),
+            TransactionKind::Payment => self.taxation().map(|taxation| taxation.totals.clone()).unwrap_or_default(),
+            TransactionKind::Refund | TransactionKind::RefundReversal => {
+                TaxTotals::of(self.shares.as_deref().into_iter().flatten().map(|share| &share.given_back))
+            }
+        }
+    }
+
+    /// The number of its invoice or credit note.
+    pub fn document(&self) -> Option<String> {
+        let kind = if self.refund_id.is_some() { InvoiceKind::CreditNote } else { InvoiceKind::Invoice };
+        self.serial.filter(|_| self.is_of_sale).map(|serial| kind.number(serial))
+    }
 }
 
 /// Takes a page of each kind from the same cursor, and keeps the earlier of what they hold.
-pub async fn list(conn: &mut Conn, period: &Period, paging: &Paging) -> Result<Page<Transaction>> {
+pub async fn list(conn: &mut Conn, range: TimeRange, cursor: Option<Cursor>) -> Result<Page<Transaction>> {
+    let paging = Paging { limit: None, cursor };
     let mut rows: Vec<Transaction> = Vec::new();
-    for (select, time) in [(RECEIPTS, "received_at"), (MOVEMENTS, "moved_at")] {
+    for (select, time) in [(RECEIPTS, "f.received_at"), (MOVEMENTS, "f.moved_at")] {
+        // Once the receipts fill the page, no later refund can be on it.
+        let last_needed = rows.get(PAGE_ROWS).map(|row| row.at);
         let mut select = SqlBuilder::new(select);
-        if let Some(from) = period.from {
-            select = select.push(" AND ").push(time).push(" >= ").bind(from);
+        for (comparison, bound) in [(" >= ", range.from), (" < ", range.to), (" <= ", last_needed)] {
+            if let Some(bound) = bound {
+                select = select.push(" AND ").push(time).push(comparison).bind(bound);
+            }
         }
-        if let Some(to) = period.to {
-            select = select.push(" AND ").push(time).push(" < ").bind(to);
-        }
-        let sort = Sort::oldest_first(time, "f.id");
-        rows.extend(select.after_cursor(paging, sort).limit_to_page(paging, sort).all(conn).await?);
+        let select = select.after_cursor(&paging, Sort::oldest_first(time, "f.id"));
+        rows.extend(
+            select.push(" ORDER BY ").push(time).push(", f.id LIMIT ").bind(PAGE_ROWS as u64 + 1).all(conn).await?,
+        );
     }
     rows.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
-    Ok(Page::cut(rows, paging, |row| Cursor { at: row.at, id: row.id.clone() }))
+    let has_more = rows.len() > PAGE_ROWS;
+    rows.truncate(PAGE_ROWS);
+    let next_cursor = rows.last().filter(|_| has_more).map(|row| Cursor { at: row.at, id: row.id.clone() });
+    Ok(Page { items: rows, next_cursor })
 }

@@ -78,6 +78,8 @@ const GRANTS: &[(&[Role], &[&str])] = &[
         "POST /v1/admin/reconciliations",
         "GET /v1/admin/exports/orders",
         "GET /v1/admin/exports/transactions",
+        "GET /v1/admin/exports/tax",
+        "GET /v1/admin/reports/tax",
         "GET /v1/admin/summary",
         "GET /v1/admin/audit",
     ]),

@@ -22,7 +22,7 @@ async fn list_orders(
 ) -> Answer<Page<OrderView>> {
     let OrderStatusFilter { status, limit, cursor } = query;
     let filter = OrderFilter { member_id: Some(member), status, limit, cursor, ..OrderFilter::default() };
-    Ok(Json(app.db.read(|tx| search::search(tx, &filter).boxed()).await?.map(views::order)))
+    Ok(Json(app.db.read(|tx| search::search(tx, &filter, app.rules.time_zone).boxed()).await?.map(views::order)))
 }
 
 /// Read my order

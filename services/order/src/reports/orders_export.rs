@@ -1,6 +1,7 @@
 //! The order export: a row for each line, with its order beside it.
 
 use axum::response::Response;
+use chrono_tz::Tz;
 use futures::FutureExt;
 use order_fsm::Status;
 use order_store::{Db, Result};
@@ -12,28 +13,29 @@ use crate::csv::download::{Cell, download, money, optional, text};
 use crate::orders::views;
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 33] = [
+const COLUMNS: [&str; 37] = [
     "sn", "created_at", "status", "member_id", "currency",
     "sku", "name", "quantity", "refunded_quantity", "unit_price", "line_discount", "line_payable",
     "subtotal", "coupon", "coupon_discount", "points_discount", "shipping", "payable", "refunded",
     "paid_at", "payment_channel", "carrier", "tracking_number", "version",
     "recipient", "phone", "line1", "line2", "city", "region", "postal_code", "country", "note",
+    "promotion_discount", "tax", "line_tax", "prices_include_tax",
 ];
 
-pub async fn export(db: Db, filter: OrderFilter) -> Result<Response> {
+pub async fn export(db: Db, filter: OrderFilter, zone: Tz) -> Result<Response> {
     let page = move |Paging { limit, cursor }| {
         let db = db.clone();
         let filter = OrderFilter { limit, cursor, ..filter.clone() };
         async move {
             let Page { items, next_cursor } =
-                db.read(|tx| search::search(tx, &filter).boxed()).await?.map(views::order);
+                db.read(|tx| search::search(tx, &filter, zone).boxed()).await?.map(views::order);
             Ok(Page { items: items.iter().flat_map(rows).collect(), next_cursor })
         }
     };
     download("orders", COLUMNS, page).await
 }
 
-fn rows(order: &OrderView) -> impl Iterator<Item = [Cell; 33]> {
+fn rows(order: &OrderView) -> impl Iterator<Item = [Cell; 37]> {
     let OrderView { amounts, currency, .. } = order;
     let shipment = order.shipment.as_ref();
     let address = move |part: fn(&Address) -> Option<&str>| optional(order.address.as_ref().and_then(part));
@@ -74,6 +76,10 @@ fn rows(order: &OrderView) -> impl Iterator<Item = [Cell; 33]> {
             address(|to| Some(to.postal_code.as_ref()?.as_str())),
             address(|to| Some(to.country.as_str())),
             optional(order.note.as_ref()),
+            once(amounts.promotion_discount),
+            once(amounts.tax),
+            money(line.tax, currency),
+            text(order.prices_include_tax),
         ]
     })
 }

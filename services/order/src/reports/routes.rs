@@ -2,12 +2,13 @@
 
 use axum::response::Response;
 use orderly_api::orders::OrderFilter;
-use orderly_api::reports::{Days, Period, Summary};
+use orderly_api::reports::{Days, Period, Summary, TaxReport};
+use orders_db::reports::transactions::TimeRange;
 
-use super::{orders_export, transactions_export};
+use super::{orders_export, tax_export, tax_report, transactions_export};
 use crate::http::prelude::*;
 
-router![summary, export_orders, export_transactions];
+router![summary, export_orders, export_transactions, report_tax, export_tax];
 
 /// Sum up a range of days, and count what needs attention
 #[utoipa::path(get, path = "/v1/admin/summary", tag = "Admin: finance", params(Days), responses((status = 200, body = Summary)))]
@@ -19,12 +20,36 @@ async fn summary(app: State<App>, _: Staff, Query(range): Query<Days>) -> Answer
 #[utoipa::path(get, path = "/v1/admin/exports/orders", tag = "Admin: files", params(OrderFilter),
     responses((status = 200, body = String, content_type = "text/csv")))]
 async fn export_orders(app: State<App>, _: Staff, Query(filter): Query<OrderFilter>) -> Result<Response, Problem> {
-    Ok(orders_export::export(app.db.clone(), filter).await?)
+    Ok(orders_export::export(app.db.clone(), filter, app.rules.time_zone).await?)
 }
 
 /// Export receipts and refunds, by the time the money moved
 #[utoipa::path(get, path = "/v1/admin/exports/transactions", tag = "Admin: files", params(Period),
     responses((status = 200, body = String, content_type = "text/csv")))]
 async fn export_transactions(app: State<App>, _: Staff, Query(period): Query<Period>) -> Result<Response, Problem> {
-    Ok(transactions_export::export(app.db.clone(), period).await?)
+    Ok(transactions_export::export(app.db.clone(), time_range(&app, period)?).await?)
+}
+
+/// Sum up net and tax, sold and refunded, by currency and rate
+#[utoipa::path(get, path = "/v1/admin/reports/tax", tag = "Admin: tax", params(Period), responses((status = 200, body = TaxReport)))]
+async fn report_tax(app: State<App>, _: Staff, Query(period): Query<Period>) -> Answer<TaxReport> {
+    Ok(Json(tax_report::read(&app.db, time_range(&app, period)?).await?))
+}
+
+/// Export the net and tax of each sale and refund, a row for each rate
+#[utoipa::path(get, path = "/v1/admin/exports/tax", tag = "Admin: files", params(Period),
+    responses((status = 200, body = String, content_type = "text/csv")))]
+async fn export_tax(app: State<App>, _: Staff, Query(period): Query<Period>) -> Result<Response, Problem> {
+    Ok(tax_export::export(app.db.clone(), time_range(&app, period)?).await?)
+}
+
+fn time_range(app: &App, period: Period) -> Result<TimeRange, Refusal> {
+    // People who give one date twice mean that day, and must not be told that nothing was sold.
+    if let (Some(Moment::StartOf(from)), Some(Moment::StartOf(to))) = (period.from, period.to)
+        && to <= from
+    {
+        return Err(Refusal::invalid("must be a day after `from`; it is itself excluded").in_field("to"));
+    }
+    let time = |moment: Moment| moment.time_in(&app.rules.time_zone);
+    Ok(TimeRange { from: period.from.map(time), to: period.to.map(time) })
 }

@@ -15,7 +15,7 @@ pub async fn read(conn: &mut Conn, rules: &Rules, range: Days) -> Result<Summary
     let currency = rules.currency_or_own(range.currency.as_ref())?;
     let zone = &rules.time_zone;
     let now = Timestamp::now();
-    let to = range.to.unwrap_or(Day(now.utc().with_timezone(zone).date_naive()).plus(1));
+    let to = range.to.unwrap_or(Day::of(now, zone).plus(1));
     let from = range.from.unwrap_or(to.plus(-30));
     let length = (to.0 - from.0).num_days();
     if !(1..=366).contains(&length) {

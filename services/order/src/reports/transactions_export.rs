@@ -2,13 +2,12 @@
 
 use axum::response::Response;
 use order_store::{Db, Result};
-use order_types::{Page, Paging};
-use orderly_api::reports::Period;
-use orders_db::reports::transactions::{self, Transaction};
+use order_types::{Currency, Money, Page, Paging};
+use orders_db::reports::transactions::{self, TimeRange, Transaction, TransactionKind};
 
 use crate::csv::download::{Cell, download, money, money_out, optional, text};
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 14] = [
     "at",
     "kind",
     "amount",
@@ -21,26 +20,34 @@ const COLUMNS: [&str; 12] = [
     "provider_refund_id",
     "reason",
     "offline_reference",
+    "tax",
+    "invoice",
 ];
 
-pub async fn export(db: Db, period: Period) -> Result<Response> {
-    download("transactions", COLUMNS, move |paging| page(db.clone(), period, paging)).await
+pub async fn export(db: Db, range: TimeRange) -> Result<Response> {
+    download("transactions", COLUMNS, move |paging| page(db.clone(), range, paging)).await
 }
 
-async fn page(db: Db, period: Period, paging: Paging) -> Result<Page<[Cell; 12]>> {
-    Ok(transactions::list(&mut db.conn().await?, &period, &paging).await?.map(cells))
+async fn page(db: Db, range: TimeRange, paging: Paging) -> Result<Page<[Cell; 14]>> {
+    Ok(transactions::list(&mut db.conn().await?, range, paging.cursor).await?.map(cells))
 }
 
-fn cells(row: Transaction) -> [Cell; 12] {
-    let kind = match row.refund_id {
-        None => "payment",
-        Some(_) if row.is_reversal => "refund_reversal",
-        Some(_) => "refund",
-    };
+/// Money that left the shop is negative.
+pub fn signed(kind: TransactionKind, amount: Money, currency: &Currency) -> Cell {
+    if kind == TransactionKind::Refund && !amount.is_zero() {
+        money_out(amount, currency)
+    } else {
+        money(amount, currency)
+    }
+}
+
+fn cells(row: Transaction) -> [Cell; 14] {
+    let tax = signed(row.kind(), row.tax_totals().tax(), &row.currency);
+    let document = optional(row.document());
     [
         text(row.at),
-        text(kind),
-        if kind == "refund" { money_out(row.amount, &row.currency) } else { money(row.amount, &row.currency) },
+        text(row.kind()),
+        signed(row.kind(), row.amount, &row.currency),
         text(row.currency),
         text(row.channel),
         text(row.order_sn),
@@ -50,5 +57,7 @@ fn cells(row: Transaction) -> [Cell; 12] {
         optional(row.provider_id),
         optional(row.reason),
         optional(row.offline_reference),
+        tax,
+        document,
     ]
 }

@@ -2,7 +2,7 @@
 
 use order_fsm::order::OrderStatus;
 use order_types::normalize::plain;
-use order_types::{Day, OrderSn, Paging};
+use order_types::{Day, Moment, OrderSn, Paging};
 use orderly_api::orders::{OrderFilter, OrderView};
 
 use crate::prelude::*;
@@ -82,9 +82,9 @@ async fn find(v: &Visit, by: &str) -> Result<List<OrderView>> {
     let Paging { limit, cursor } = v.paging()?;
     let mut filter = OrderFilter {
         status: v.query.status()?,
-        created_from: from.map(|day| day.start_in(&v.zone())),
+        created_from: from.map(Moment::StartOf),
         // People count the last day in, and the gateway does not.
-        created_to: to.map(|day| day.plus(1).start_in(&v.zone())),
+        created_to: to.map(|day| Moment::StartOf(day.plus(1))),
         limit,
         cursor,
         ..OrderFilter::default()
