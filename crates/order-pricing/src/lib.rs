@@ -26,8 +26,8 @@ pub use quote::{Amounts, PromotionShare, Quote, QuotedLine};
 pub use shares::{portion, spread, spread_money};
 pub use shipping::{Consignment, MethodFee, ShippingRate, ShippingRates, ShippingRule};
 pub use tax::{
-    ApplicableRates, Charge, RateTotal, TaxRate, TaxRule, TaxShare, TaxTable, TaxTotals, Taxation, TaxedAt, net_of,
-    share_refund,
+    ApplicableRates, Charge, RateTotal, TaxRate, TaxRule, TaxShare, TaxTable, TaxTotals, Taxation, TaxedAt,
+    charge_again, net_of, share_refund,
 };
 
 #[cfg(test)]

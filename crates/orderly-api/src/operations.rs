@@ -28,7 +28,7 @@ pub struct ParkedMessage {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct AuditReport {
     pub ok: bool,
-    /// How many of each thing were checked. `in_flight` counts orders that inventory has yet to catch up with.
+    /// How many of each thing were checked. `in_flight` counts orders that inventory or invoicing has yet to catch up with.
     pub checked: BTreeMap<String, i64>,
     /// The first thousand.
     pub violations: Vec<Violation>,

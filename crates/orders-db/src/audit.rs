@@ -3,19 +3,32 @@
 use std::collections::{BTreeMap, HashSet};
 
 use order_domain::Order;
+use order_domain::invoice::Invoice;
 use order_fsm::Status;
 use order_fsm::order::OrderStatus;
 use order_fsm::payment::PaymentStatus;
 use order_store::{Conn, Error, Locking, Result, SqlBuilder, Statement, query};
 use order_types::{OrderSn, PaymentId, Timestamp};
+use orderly_api::invoices::InvoiceView;
 use orderly_api::orders::HistoryEntry;
 
 use crate::history::{self, HistoryRow};
+use crate::invoices::rows::InvoiceRow;
+use crate::invoices::sellers::Sellers;
 use crate::orders;
 
 const ORDERS_A_PAGE: u64 = 512;
-const TABLES_ABOUT_ORDERS: [&str; 8] =
-    ["order_lines", "order_history", "parcels", "payments", "receipts", "refunds", "returns", "cancellations"];
+const TABLES_ABOUT_ORDERS: [&str; 9] = [
+    "order_lines",
+    "order_history",
+    "parcels",
+    "payments",
+    "receipts",
+    "refunds",
+    "returns",
+    "cancellations",
+    "invoices",
+];
 
 pub struct AuditPage {
     pub from: String,
@@ -23,6 +36,7 @@ pub struct AuditPage {
     pub until: String,
     /// The database's clock at the snapshot.
     pub read_at: Timestamp,
+    pub sellers: Sellers,
     pub records: BTreeMap<OrderSn, OrderRecord>,
     /// Orders whose stored code is no status.
     pub unknown_statuses: BTreeMap<OrderSn, i8>,
@@ -40,6 +54,8 @@ pub struct OrderRecord {
     pub order: Order,
     pub history: Vec<HistoryEntry>,
     pub succeeded_payments: Vec<PaymentId>,
+    /// Each as it is listed, and as it is shown.
+    pub invoices: Vec<(InvoiceView, Invoice)>,
 }
 
 pub async fn newest_order(conn: &mut Conn) -> Result<Option<OrderSn>> {
@@ -57,6 +73,7 @@ impl AuditPage {
             from,
             until,
             read_at,
+            sellers: Sellers::load(conn).await?,
             records: BTreeMap::new(),
             unknown_statuses: BTreeMap::new(),
             unreadable: BTreeMap::new(),
@@ -125,7 +142,7 @@ async fn read_records(conn: &mut Conn, sns: &[&OrderSn]) -> Result<BTreeMap<Orde
     let mut records = BTreeMap::new();
     for (sn, order) in orders::load_all(conn, sns, Locking::None).await? {
         let history = vec![history::first_entry(order.member_id.clone(), order.created_at)];
-        records.insert(sn, OrderRecord { order, history, succeeded_payments: Vec::new() });
+        records.insert(sn, OrderRecord { order, history, succeeded_payments: Vec::new(), invoices: Vec::new() });
     }
     let select = SqlBuilder::new("SELECT * FROM order_history WHERE order_sn IN ").list(sns);
     for row in select.push(" ORDER BY order_sn, version").all::<HistoryRow>(conn).await? {
@@ -138,6 +155,13 @@ async fn read_records(conn: &mut Conn, sns: &[&OrderSn]) -> Result<BTreeMap<Orde
     for (sn, id) in select.all::<(OrderSn, PaymentId)>(conn).await? {
         if let Some(record) = records.get_mut(&sn) {
             record.succeeded_payments.push(id);
+        }
+    }
+    let select = SqlBuilder::new("SELECT * FROM invoices FORCE INDEX (by_order) WHERE order_sn IN ");
+    for row in select.list(sns).all::<InvoiceRow>(conn).await? {
+        let listed = row.summary.view();
+        if let Some(record) = records.get_mut(&listed.order_sn) {
+            record.invoices.push((listed, row.into()));
         }
     }
     Ok(records)

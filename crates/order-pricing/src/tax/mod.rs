@@ -12,4 +12,5 @@ pub(crate) use apply::apply_tax;
 pub use charge::{Charge, RateTotal, TaxRate, TaxShare, TaxTotals, Taxation};
 pub use exemption::net_of;
 pub use refund::share_refund;
+pub use rounding::charge_again;
 pub use table::{ApplicableRates, TaxRule, TaxTable, TaxedAt};

@@ -47,6 +47,16 @@ pub fn charge_tax(taxables: &[Taxable<'_>], is_included: bool) -> Result<Vec<Cha
     Ok(charges)
 }
 
+/// Works the taxes of stored charges out again, at their own rates.
+pub fn charge_again(charges: &[Charge], is_included: bool) -> Result<Vec<Charge>, Refusal> {
+    let rates: Vec<Vec<TaxRate>> = charges.iter().map(|charge| charge.rates().cloned().collect()).collect();
+    let mut taxables = Vec::new();
+    for (charge, rates) in charges.iter().zip(&rates) {
+        taxables.push(Taxable { amount: if is_included { charge.gross() } else { charge.net }, rates });
+    }
+    charge_tax(&taxables, is_included)
+}
+
 /// The last part is rounded up, so that fractions which add up to exactly a half do not fall short of it.
 fn exact_tax(taxable: &Taxable<'_>, rate: &TaxRate, is_included: bool) -> u128 {
     let all_rates = TaxPercent::total(taxable.rates.iter().map(|rate| rate.percent));

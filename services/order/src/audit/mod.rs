@@ -3,9 +3,16 @@
 //! Orders are read a page at a time, each page from one snapshot, so nothing is locked and memory is bounded.
 
 pub mod daily;
+mod invoices;
 mod money;
 mod orders;
 mod reservations;
 mod run;
+mod tax;
+
+use std::time::Duration;
 
 pub use run::run;
+
+/// Work that has been in flight for longer is stuck, and what it has left undone counts.
+const IN_FLIGHT_MAX: Duration = Duration::from_secs(15 * 60);

@@ -28,7 +28,7 @@ pub fn check(page: &AuditPage, findings: &mut Findings) {
     }
 }
 
-fn check_payment(OrderRecord { order, history, succeeded_payments }: &OrderRecord, findings: &mut Findings) {
+fn check_payment(OrderRecord { order, history, succeeded_payments, .. }: &OrderRecord, findings: &mut Findings) {
     let was_paid = history.iter().any(|entry| entry.event == "pay");
     let due = if was_paid { wide(order.amounts.payable) } else { 0 };
     let paying = order.ledger.paying_receipt().filter(|receipt| receipt.currency == order.currency);

@@ -4,7 +4,6 @@
 //! only news on its way from one that is a violation.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use order_domain::{LineTarget, Order, StockTarget};
 use order_fsm::Status;
@@ -15,8 +14,8 @@ use orderly_proto::common::Findings;
 use orderly_proto::inventory::{InventoryClient, ReservationFilter, ReservationView};
 use orders_db::audit::AuditPage;
 
-/// Work that has been in flight for longer is stuck, and what it has left undone counts.
-const IN_FLIGHT_MAX: Duration = Duration::from_secs(15 * 60);
+use super::IN_FLIGHT_MAX;
+
 const RESERVATIONS_A_CALL: i64 = 513;
 
 pub async fn check(inventory: &InventoryClient, page: &AuditPage, findings: &mut Findings) -> Result<()> {

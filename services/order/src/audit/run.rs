@@ -6,8 +6,9 @@ use orderly_api::operations::AuditReport;
 use orderly_proto::common::Empty;
 use orderly_proto::inventory::InventoryClient;
 use orders_db::audit::{self, AuditPage};
+use orders_db::invoices::series;
 
-use super::{money, orders, reservations};
+use super::{invoices, money, orders, reservations, tax};
 
 pub async fn run(db: &Db, inventory: &InventoryClient) -> Result<AuditReport> {
     let mut findings = inventory.audit(&Empty {}, &Actor::system()).await?;
@@ -20,9 +21,12 @@ pub async fn run(db: &Db, inventory: &InventoryClient) -> Result<AuditReport> {
         let page = AuditPage::read(&mut conn, from, &end).await?;
         orders::check(&page, &mut findings);
         money::check(&page, &mut findings);
+        tax::check(&page, &mut findings);
+        invoices::check(&page, &mut findings);
         reservations::check(inventory, &page, &mut findings).await?;
         from = page.until;
     }
+    invoices::check_numbers(&series::count(&mut conn).await?, &mut findings);
     drop(conn);
     audit::remember_result(&mut db.conn().await?, findings.violations.len()).await?;
     Ok(AuditReport { ok: findings.violations.is_empty(), checked: findings.checked, violations: findings.violations })
