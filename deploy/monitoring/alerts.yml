@@ -140,6 +140,15 @@ groups:
           summary: "Refunds pending for over an hour: {{ $value }}"
           runbook: docs/runbook.md#refundsstuck
 
+      # No payment waits for its invoice, so the issuer may fall behind for a while in a sale.
+      - alert: InvoicesBehind
+        expr: max(orderly_uninvoiced_age_seconds) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Invoicing is {{ $value | humanizeDuration }} behind
+          runbook: docs/runbook.md#invoicesbehind
+
       # Anyone can post to the callback path, so a stray refusal means nothing.
       - alert: CallbacksRefused
         expr: sum by (channel) (increase(orderly_callbacks_refused_total[10m])) > 5
