@@ -31,6 +31,7 @@ mod placement;
 mod places;
 mod plans;
 mod points;
+mod pricing;
 mod races;
 mod refund_effects;
 mod refunds;
