@@ -16,6 +16,7 @@ mod exact_requests;
 mod files;
 mod fulfilment;
 mod hang_ups;
+mod invoices;
 mod lifecycle;
 mod live;
 mod manual;
