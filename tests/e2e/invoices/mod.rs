@@ -44,8 +44,7 @@ async fn refund_one(shop: &TestShop, order: &Value, sku: &str) -> Value {
 
 /// Pays an order again. That money is no sale, and goes back by itself.
 async fn pay_again(shop: &TestShop, first_notice: Value) {
-    let reply = shop.callback(&with(first_notice, json!({ "transaction_id": "txn_again" }))).await;
-    assert_eq!(successes(&[reply], &[]), 1);
+    shop.callback(&with(first_notice, json!({ "transaction_id": "another" }))).await.is(200);
 }
 
 /// The documents that a search finds, in the order in which their money moved.

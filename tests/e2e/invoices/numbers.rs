@@ -7,10 +7,9 @@ async fn pay_at_once(shop: &TestShop, orders: &[Value]) {
     let gateways: Vec<_> = shop.stack.urls_of(Service::Order).into_iter().map(Api::new).collect();
     let pay = async |index: usize| {
         let notice = paid_notice(&shop.start_payment(&orders[index]).await);
-        gateways[index % 2].sandbox_callback(&shop.stack.plan.secrets, &notice).await
+        gateways[index % 2].sandbox_callback(&shop.stack.plan.secrets, &notice).await.is(200);
     };
-    let replies = join_all((0..orders.len()).map(pay)).await;
-    assert_eq!(successes(&replies, &[]), orders.len());
+    join_all((0..orders.len()).map(pay)).await;
 }
 
 fn sorted(items: &[Value], field: &str) -> Vec<String> {
