@@ -22,6 +22,7 @@ mod returns;
 mod shipping_fee;
 mod short_picks;
 mod stock;
+mod tax_refund_properties;
 mod versions;
 
 use std::collections::BTreeMap;

@@ -1,10 +1,14 @@
-//! This file has the offers, carts and shipping tables that the subjects share.
+//! This file has the offers, carts, promotions and tables that the subjects share.
 
 mod allocation;
+mod any_cart;
 mod methods;
 mod places;
 mod prices;
+mod promotions;
 mod share_properties;
+mod tax_cases;
+mod tax_properties;
 
 use std::sync::LazyLock;
 
@@ -127,4 +131,48 @@ fn rates_of<'a>(rules: impl IntoIterator<Item = ShippingRule<'a>>) -> ShippingRa
         rates.add(rule).unwrap();
     }
     rates
+}
+
+/// In yuan, for every SKU and at any time. The lower number is the older promotion.
+fn promotion(number: usize, rule: PromotionRule) -> Promotion {
+    let id = format!("pro_{number:026}").parse().unwrap();
+    Promotion { id, rule, currency: Some(YUAN.clone()), skus: None, starts_at: None, ends_at: None }
+}
+
+fn promotions_of(all: impl IntoIterator<Item = Promotion>) -> Promotions {
+    let mut promotions = Promotions::default();
+    for promotion in all {
+        promotions.add(promotion);
+    }
+    promotions
+}
+
+/// Each step is the least to spend, and the amount off.
+fn spend(steps: &[(i64, i64)]) -> PromotionRule {
+    let steps = steps.iter().map(|&(from, off)| SpendStep { from: money(from), amount_off: money(off) });
+    PromotionRule::Spend(steps.collect())
+}
+
+/// Each tier is the least quantity, and the unit price.
+fn tiers(tiers: &[(i64, i64)]) -> PromotionRule {
+    let tiers = tiers.iter().map(|&(from_quantity, price)| Tier { from_quantity, unit_price: money(price) });
+    PromotionRule::Tiers(tiers.collect())
+}
+
+fn tax_rate(name: &str, percent: &str) -> TaxRate {
+    TaxRate { name: name.parse().unwrap(), percent: percent.parse().unwrap() }
+}
+
+/// A rate for each class, in the whole of the country that [`cart`] ships to.
+fn taxes_by_class<'a>(rows: impl IntoIterator<Item = (&'a str, TaxRate)>) -> TaxTable {
+    let mut table = TaxTable::default();
+    for (class, rate) in rows {
+        let country = HUBEI.country.clone();
+        table.add(TaxRule { rate, country, region: None, postal_prefix: None, class: class.parse().unwrap() }).unwrap();
+    }
+    table
+}
+
+fn line_charge(line: &QuotedLine) -> Charge {
+    Charge::within(line.payable, &line.taxes)
 }
