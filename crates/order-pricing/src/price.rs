@@ -6,8 +6,8 @@ use crate::delivery::{choose_shipping, consignment, methods_on_offer};
 use crate::discounts::{apply_coupon, apply_points};
 use crate::goods::price_goods;
 use crate::promotion_steps::apply_promotions;
-use crate::tax::apply_tax;
-use crate::{Amounts, Cart, Coupon, Promotions, Purpose, Quote, QuotedLine, TaxShare, Taxation};
+use crate::tax::{apply_tax, restate_fees};
+use crate::{Amounts, Cart, Coupon, Discount, Promotions, Purpose, Quote, QuotedLine, TaxShare, Taxation};
 
 /// Prices a cart, or says why it cannot be bought. Quotes and placement both call this.
 pub fn price(cart: &Cart<'_>) -> Result<Quote, Refusal> {
@@ -31,9 +31,11 @@ fn take_steps(cart: &Cart<'_>) -> Result<Quote, Refusal> {
 
     let consignment = consignment(cart, Money::total(sharing.iter().map(|line| line.payable))?);
     let mut method = consignment.map(|consignment| choose_shipping(cart, consignment)).transpose()?.flatten();
+    let to_list = consignment.filter(|_| cart.purpose == Purpose::Quote);
+    let mut shipping_methods = to_list.map(|consignment| methods_on_offer(cart, consignment)).unwrap_or_default();
+    restate_fees(cart, &sharing, &mut shipping_methods)?;
     let taxed = apply_tax(cart, &mut sharing, method.as_mut())?;
 
-    let to_list = consignment.filter(|_| cart.purpose == Purpose::Quote);
     Ok(Quote {
         amounts: add_up(&lines, method.as_ref().map_or(Money::ZERO, |method| method.fee), &taxed.taxation)?,
         lines,
@@ -41,7 +43,7 @@ fn take_steps(cart: &Cart<'_>) -> Result<Quote, Refusal> {
         pay_within_seconds: cart.lines.iter().filter_map(|line| line.offer.pay_within_seconds).min(),
         shipping: method,
         grams: consignment.map_or(0, |consignment| consignment.grams),
-        shipping_methods: to_list.map(|consignment| methods_on_offer(cart, consignment)).unwrap_or_default(),
+        shipping_methods,
         taxation: taxed.taxation,
         is_tax_estimate: taxed.is_estimate,
     })
@@ -73,6 +75,10 @@ fn sorted_by_sku(lines: &mut [QuotedLine]) -> Vec<&mut QuotedLine> {
 fn price_without_promotions(cart: &Cart<'_>, coupon: &Coupon) -> Result<Quote, Refusal> {
     let no_promotions = Promotions::default();
     let with_coupon = take_steps(&Cart { promotions: &no_promotions, ..cart.clone() })?;
+    let is_fee_unknown = with_coupon.needs_shipping() && with_coupon.shipping.is_none();
+    if is_fee_unknown && matches!(coupon.discount, Discount::FreeShipping) {
+        return Ok(with_coupon);
+    }
     let with_promotions = take_steps(&Cart { coupon: None, ..cart.clone() });
     let with_neither = take_steps(&Cart { coupon: None, promotions: &no_promotions, ..cart.clone() });
     let cost = |quote: &Quote| Money::capped_total([quote.amounts.payable, quote.amounts.points_discount]);

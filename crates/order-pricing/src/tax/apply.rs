@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use order_types::{Money, Refusal, TaxClass};
 
 use super::rounding::{Taxable, charge_tax};
+use super::table::Doubt;
 use super::{ApplicableRates, TaxRate, TaxTotals, Taxation, exemption};
 use crate::{Cart, MethodFee, Purpose, QuotedLine, spread_money};
 
@@ -44,6 +45,7 @@ pub fn apply_tax(
         if prices_include_tax {
             exemption::restate_as_net(lines, &charges, method, &shipping)?;
         }
+        taxed.taxation.is_restated = prices_include_tax;
         taxed.taxation.prices_include_tax = false;
         taxed.taxation.is_exempt = true;
     } else if rates.country.is_some() {
@@ -65,18 +67,34 @@ fn find_rates(cart: &Cart<'_>, lines: &[&mut QuotedLine], is_pickup: bool) -> Re
     let Some(at) = cart.tax.taxed_at(is_pickup, cart.destination, cart.billing) else {
         let could_be_taxed = awaits_address || classes.iter().any(|class| cart.tax.has_class(class));
         if could_be_taxed && !is_quote {
-            return Err(Refusal::invalid("it is missing, and the tax depends on it").in_field("billing_address"));
+            return Err(nowhere_to_tax(is_pickup));
         }
         return Ok((ApplicableRates::default(), could_be_taxed));
     };
-    let doubt = cart.tax.check_is_precise(at, &classes).err();
-    let is_about_given_region = |doubt: &Refusal| {
-        at.address.region.is_some() && doubt.facts.field.as_ref().is_some_and(|field| field.ends_with("region"))
-    };
-    match doubt {
-        Some(doubt) if !is_quote || is_about_given_region(&doubt) => Err(doubt),
+    match cart.tax.doubt(at.address, &classes) {
+        Some(doubt) if !is_quote || matches!(doubt, Doubt::UnknownRegion(_)) => Err(doubt.refusal(at)),
         doubt => Ok((cart.tax.rates(at.address, &classes), awaits_address || doubt.is_some())),
     }
+}
+
+fn nowhere_to_tax(is_pickup: bool) -> Refusal {
+    if is_pickup {
+        let why = "a pickup is taxed where the shop is, and the tax table has no `origin`";
+        return Refusal::invalid(why).in_field("shipping_method");
+    }
+    Refusal::invalid("it is missing, and the tax depends on it").in_field("billing_address")
+}
+
+/// What an exempt buyer would pay for each of these methods. The lines have not been taxed yet.
+pub fn restate_fees(cart: &Cart<'_>, lines: &[&mut QuotedLine], methods: &mut [MethodFee]) -> Result<(), Refusal> {
+    if !cart.is_tax_exempt || !cart.tax.included_in.contains(cart.currency) {
+        return Ok(());
+    }
+    for method in methods {
+        let mut copies: Vec<QuotedLine> = lines.iter().map(|line| QuotedLine::clone(line)).collect();
+        apply_tax(cart, &mut Vec::from_iter(&mut copies), Some(method))?;
+    }
+    Ok(())
 }
 
 /// The fee follows the lines' amounts, with one part for each set of rates.

@@ -49,6 +49,9 @@ pub struct TaxTotals {
 pub struct Taxation {
     pub prices_include_tax: bool,
     pub is_exempt: bool,
+    /// Set if an exemption took the tax out of prices that include it, so that they depend on the address.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_restated: bool,
     /// Whose rates applied, or would have but for the exemption.
     pub country: Option<Country>,
     /// The shipping fee, in a part for each set of rates. It is empty if the order has no tax.

@@ -8,7 +8,7 @@ mod refund;
 mod rounding;
 mod table;
 
-pub(crate) use apply::apply_tax;
+pub(crate) use apply::{apply_tax, restate_fees};
 pub use charge::{Charge, RateTotal, TaxRate, TaxShare, TaxTotals, Taxation};
 pub use exemption::net_of;
 pub use refund::share_refund;

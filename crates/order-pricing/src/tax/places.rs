@@ -14,11 +14,14 @@ pub enum Place {
     Region(Region),
 }
 
-/// The region and each that it lies in, and then the country.
+/// The region and each that it lies in, up to the first country. So a territory is taxed alike however it is written.
 fn outwards(country: &Country, region: Option<&Region>) -> Vec<Place> {
     let place = |region: Region| region.as_country().map_or(Place::Region(region), Place::Country);
     let regions = region.into_iter().flat_map(Region::outwards);
-    regions.map(place).chain([Place::Country(country.clone())]).collect()
+    let mut places: Vec<Place> = regions.map(place).chain([Place::Country(country.clone())]).collect();
+    let regions = places.iter().take_while(|place| matches!(place, Place::Region(_))).count();
+    places.truncate(regions + 1);
+    places
 }
 
 /// A row's place, and then those around it. A name that a province shares with the region around it means the region.

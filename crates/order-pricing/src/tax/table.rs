@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Bound::{Excluded, Unbounded};
 
 use order_places::Destination;
 use order_types::normalize::{code_key, is_blank};
@@ -32,12 +33,16 @@ pub struct TaxTable {
     classes: HashMap<TaxClass, ClassRates>,
     /// Each name, by what its other spellings have in common.
     names: HashMap<String, TaxName>,
+    /// Each country that a row names, with no region or postcode.
+    countries: Vec<Destination>,
+    /// The countries that have a prefix which starts with a letter.
+    lettered: HashSet<Country>,
 }
 
 #[derive(Debug, Default)]
 struct ClassRates {
     /// By postcode prefix, which is empty for a whole place.
-    places: HashMap<Place, HashMap<String, Vec<TaxRate>>>,
+    places: HashMap<Place, BTreeMap<String, Vec<TaxRate>>>,
     /// The places that have a row for a region inside them.
     divided: HashSet<Place>,
 }
@@ -47,6 +52,27 @@ struct ClassRates {
 pub struct TaxedAt<'a> {
     pub address: &'a Destination,
     pub field: &'static str,
+}
+
+/// Why an address could fall under another row if it said more.
+pub(super) enum Doubt {
+    NoRegion,
+    UnknownRegion(String),
+    NoPostcode,
+    ShortPostcode,
+}
+
+impl Doubt {
+    pub fn refusal(&self, at: TaxedAt<'_>) -> Refusal {
+        let (field, why) = match self {
+            Self::NoRegion => ("region", "it is missing".to_owned()),
+            Self::UnknownRegion(typed) => ("region", format!("`{typed}` is unknown, or too wide")),
+            Self::NoPostcode => ("postal_code", "it is missing".to_owned()),
+            Self::ShortPostcode => ("postal_code", "it is too short".to_owned()),
+        };
+        let why = format!("{why}, and tax within {} depends on it", at.address.country);
+        Refusal::invalid(why).in_field(field).in_field(at.field)
+    }
 }
 
 /// The rates for the classes of one order.
@@ -87,9 +113,16 @@ impl TaxTable {
             let why = format!("an earlier row spells it `{spelling}`, and two names would both be charged");
             return Err(Refusal::invalid(why).in_field("name"));
         }
+        if prefix.starts_with(char::is_alphabetic) {
+            self.lettered.insert(country.clone());
+        }
+        if self.countries.iter().all(|known| known.country != country) {
+            self.countries.push(Destination { country: country.clone(), region: None, postal_code: None });
+        }
         let class_rates = self.classes.entry(class).or_default();
-        if matches!(places[0], Place::Region(_)) {
+        if rule.region.is_some() {
             class_rates.divided.extend(places[1..].iter().cloned());
+            class_rates.divided.insert(Place::Country(country));
         }
         let rates = class_rates.places.entry(places[0].clone()).or_default().entry(prefix).or_default();
         if rates.iter().any(|earlier| earlier.name == rate.name) {
@@ -114,38 +147,38 @@ impl TaxTable {
     ) -> Option<TaxedAt<'a>> {
         let at = |address: Option<&'a Destination>, field| address.map(|address| TaxedAt { address, field });
         let origin = at(self.origin.as_ref(), "origin");
-        origin.filter(|_| is_pickup).or(at(delivery, "address")).or(at(billing, "billing_address")).or(origin)
+        if is_pickup {
+            // Never the buyer's address, or they could choose their tax by typing another.
+            let only_country = self.countries.first().filter(|_| self.countries.len() == 1);
+            return origin.or(at(only_country, "origin"));
+        }
+        at(delivery, "address").or(at(billing, "billing_address")).or(origin)
     }
 
     /// Refuses an address that could fall under another row if it said more.
     pub fn check_is_precise(&self, at: TaxedAt<'_>, classes: &BTreeSet<&TaxClass>) -> Result<(), Refusal> {
-        let Destination { country, region, postal_code } = at.address;
-        let refuse = |field: &str, why: &str| {
-            Err(Refusal::invalid(format!("{why}, and tax within {country} depends on it"))
-                .in_field(field)
-                .in_field(at.field))
-        };
-        let places = places::of_address(at.address);
-        let has_postcode = postal_code.as_ref().is_some_and(|typed| !places::postcode_key(country, typed).is_empty());
-        for class in classes.iter().copied().chain(&self.shipping_class) {
-            let Some(rates) = self.classes.get(class) else { continue };
+        self.doubt(at.address, classes).map_or(Ok(()), |doubt| Err(doubt.refusal(at)))
+    }
+
+    pub(super) fn doubt(&self, address: &Destination, classes: &BTreeSet<&TaxClass>) -> Option<Doubt> {
+        let places = places::of_address(address);
+        let postcode = self.postcode_of(address);
+        let classes = classes.iter().copied().chain(&self.shipping_class);
+        for rates in classes.filter_map(|class| self.classes.get(class)) {
             if rates.divided.contains(&places[0]) {
-                return match region.as_ref().filter(|typed| !is_blank(typed)) {
-                    None => refuse("region", "it is missing"),
-                    Some(typed) => refuse("region", &format!("`{typed}` is unknown, or too wide")),
-                };
+                let typed = address.region.clone().filter(|typed| !is_blank(typed));
+                return Some(typed.map_or(Doubt::NoRegion, Doubt::UnknownRegion));
             }
-            let mut prefixes = places.iter().filter_map(|place| rates.places.get(place)).flat_map(HashMap::keys);
-            if !has_postcode && prefixes.any(|prefix| !prefix.is_empty()) {
-                return refuse("postal_code", "it is missing");
+            if rates.has_longer_prefix(&places, &postcode) {
+                return Some(if postcode.is_empty() { Doubt::NoPostcode } else { Doubt::ShortPostcode });
             }
         }
-        Ok(())
+        None
     }
 
     pub fn rates(&self, address: &Destination, classes: &BTreeSet<&TaxClass>) -> ApplicableRates {
         let places = places::of_address(address);
-        let postcode = places::postcode_key(&address.country, address.postal_code.as_deref().unwrap_or_default());
+        let postcode = self.postcode_of(address);
         let find = |class| self.classes.get(class).map(|rates| rates.find(&places, &postcode)).unwrap_or_default();
         let mut by_class: BTreeMap<_, _> = classes.iter().map(|&class| (class.clone(), find(class))).collect();
         by_class.retain(|_, rates| !rates.is_empty());
@@ -159,9 +192,23 @@ impl TaxTable {
         });
         ApplicableRates { country, by_class, shipping }
     }
+
+    /// Where prefixes are digits, the letters in `CA 94103` or `D-78266` are no part of the postcode.
+    fn postcode_of(&self, address: &Destination) -> String {
+        let key = places::postcode_key(&address.country, address.postal_code.as_deref().unwrap_or_default());
+        if self.lettered.contains(&address.country) { key } else { key.trim_start_matches(char::is_alphabetic).into() }
+    }
 }
 
 impl ClassRates {
+    fn has_longer_prefix(&self, places: &[Place], postcode: &str) -> bool {
+        let mut prefixes_by_place = places.iter().filter_map(|place| self.places.get(place));
+        prefixes_by_place.any(|prefixes| {
+            let next = prefixes.range::<str, _>((Excluded(postcode), Unbounded)).next();
+            next.is_some_and(|(prefix, _)| prefix.starts_with(postcode))
+        })
+    }
+
     /// For each name, the row with the longest prefix, and of those the one for the smallest place.
     fn find(&self, places: &[Place], postcode: &str) -> Vec<TaxRate> {
         let lengths = postcode.char_indices().map(|(index, _)| index).chain([postcode.len()]);

@@ -8,6 +8,7 @@ mod prices;
 mod promotions;
 mod share_properties;
 mod tax_cases;
+mod tax_places;
 mod tax_properties;
 
 use std::sync::LazyLock;
