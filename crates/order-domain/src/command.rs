@@ -8,7 +8,7 @@ use order_places::CheckedAddress;
 use order_pricing::ApplicableRates;
 use order_types::{
     CancellationId, Count, Label, LineRequest, LocationCode, Money, OrderSn, Principal, RefundId, ReturnId, Shipment,
-    ShipmentId, Sku, Text, Units,
+    ShipmentId, Sku, TaxClass, Text, Units,
 };
 
 use crate::{Grant, Receipt};
@@ -103,7 +103,7 @@ pub enum Action {
         /// How long after completion a buyer may ask.
         window: Duration,
         /// Today's prices, without sales, of the SKUs on both sides of an exchange.
-        usual_prices: BTreeMap<Sku, Money>,
+        usual_prices: BTreeMap<Sku, UsualPrice>,
     },
     ApproveReturn {
         id: ReturnId,
@@ -308,4 +308,11 @@ impl Action {
             _ => 0,
         }
     }
+}
+
+/// What a SKU costs outside a sale, and how that is taxed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsualPrice {
+    pub price: Money,
+    pub tax_class: TaxClass,
 }

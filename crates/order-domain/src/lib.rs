@@ -24,7 +24,7 @@ pub use allocation::{Allocation, Grant, LineStock, MissingUnits, Move};
 pub use cancellation::{Cancellation, CancellationKind};
 pub use command::{
     Action, Command, ReceivedLine, Reception, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship,
-    ShippingFees, TaxRatesToday, Undoing,
+    ShippingFees, TaxRatesToday, Undoing, UsualPrice,
 };
 pub use counts::LineCounts;
 pub use decide::decide;

@@ -90,7 +90,7 @@ impl Failure {
             }
             Code::OutOfStock => v.t("There is not enough stock.", "库存不足。"),
             Code::OnHold => v.t("Some items are on hold until a cancellation is decided.", "部分商品正在等待取消申请的处理结果。"),
-            Code::PriceChanged if self.facts.shipping.is_some() => {
+            Code::PriceChanged if self.facts.shipping.is_some() || self.facts.field.is_some() => {
                 v.t("This order cannot be moved to that address.", "该订单无法改寄到此地址。")
             }
             Code::PriceChanged => v.t("The total has changed. Please check it again.", "金额有变，请重新确认。"),

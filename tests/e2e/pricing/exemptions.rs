@@ -40,6 +40,10 @@ async fn a_claim_in_the_token_exempts_a_buyer_and_no_field_of_the_request_does()
     assert_eq!(fields(&order, &["tax_exempt", "prices_include_tax", "taxes"]), json!([true, false, []]));
     // A mug's net is 1679.5, so only the line's amount is exact.
     assert_eq!(table(&order["lines"], &["unit_price", "tax", "payable"]), json!([[1680, 0, 3359], [1168, 0, 1168]]));
+    // The net of a price that includes tax depends on the address.
+    let moved = exempt.put(&mine(&order, "/address"), &to_country("FR")["address"]).await;
+    assert_eq!(moved.body["field"], "address");
+    moved.refused(409, "price_changed");
     shop.pay(&order).await;
     let refund = shop.refund(&order, json!({ "lines": units("book", 1), "restock": true })).await.is(201);
     assert_eq!(fields(&refund, &["amount", "tax"]), json!([1168, 0]));

@@ -9,11 +9,11 @@ mod tax_after_sale;
 
 use crate::support::*;
 
-const TAX_RATES: &str = "/v1/admin/tax-rates";
-const MUGS_AND_BOOK: &[(&str, i64)] = &[("mug", 2), ("book", 1)];
+pub const TAX_RATES: &str = "/v1/admin/tax-rates";
+pub const MUGS_AND_BOOK: &[(&str, i64)] = &[("mug", 2), ("book", 1)];
 
 /// Prices in euros include tax, and those in Canadian dollars do not.
-fn tax_table() -> Value {
+pub fn tax_table() -> Value {
     json!({
         "prices_include_tax": ["EUR"],
         "rates": [
@@ -31,7 +31,7 @@ fn tax_table() -> Value {
 }
 
 /// Sells in euros and in Canadian dollars, and has no tax table yet.
-async fn euro_shop(plan: Plan) -> TestShop {
+pub async fn euro_shop(plan: Plan) -> TestShop {
     let shop = start(plan.set("ORDERLY_CURRENCY", "EUR")).await;
     shop.sku_with("mug", 1999, 100, json!({ "prices": { "CAD": 2499 } })).await;
     shop.sku_with("book", 1250, 100, json!({ "prices": { "CAD": 1500 }, "tax_class": "reduced" })).await;
@@ -45,12 +45,12 @@ async fn taxed_shop() -> TestShop {
     shop
 }
 
-fn to_country(country: &str) -> Value {
+pub fn to_country(country: &str) -> Value {
     deliver_to(json!({ "country": country }))
 }
 
 /// In Canadian dollars.
-fn to_province(region: &str) -> Value {
+pub fn to_province(region: &str) -> Value {
     with(deliver_to(json!({ "country": "CA", "region": region })), json!({ "currency": "CAD" }))
 }
 
@@ -63,7 +63,7 @@ async fn quote(buyer: &Api, lines: &[(&str, i64)], more: Value) -> Value {
 }
 
 /// Places an order for `ann`, checks that it is priced as its quote was, and pays it.
-async fn buy(shop: &TestShop, lines: &[(&str, i64)], more: Value) -> Value {
+pub async fn buy(shop: &TestShop, lines: &[(&str, i64)], more: Value) -> Value {
     let quoted = quote(&shop.ann, lines, more.clone()).await;
     let order = shop.try_place(lines, more).await.is(201);
     let priced = ["currency", "amounts", "taxes", "prices_include_tax", "tax_exempt"];
@@ -73,12 +73,12 @@ async fn buy(shop: &TestShop, lines: &[(&str, i64)], more: Value) -> Value {
 }
 
 /// Some fields of an object, as an array.
-fn fields(object: &Value, names: &[&str]) -> Value {
+pub fn fields(object: &Value, names: &[&str]) -> Value {
     names.iter().map(|&name| object[name].clone()).collect()
 }
 
 /// Some fields of each item.
-fn table(items: &Value, names: &[&str]) -> Value {
+pub fn table(items: &Value, names: &[&str]) -> Value {
     items.as_array().unwrap().iter().map(|item| fields(item, names)).collect()
 }
 

@@ -59,7 +59,7 @@ fn check_tax_is_unchanged(order: &Order, rates: &TaxRatesToday) -> Result<(), Re
     if rates.at_old_address.as_ref() == Some(&rates.at_new_address) || was_charged(order, &rates.at_new_address) {
         return Ok(());
     }
-    Err(Code::PriceChanged.because("other taxes apply at the new address than those that the order includes"))
+    Err(Code::PriceChanged.because("other taxes apply there than those that the order includes").in_field("address"))
 }
 
 fn was_charged(order: &Order, rates: &ApplicableRates) -> bool {

@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use order_fsm::order::OrderStatus;
-use order_types::{Code, LineFacts, Money, Principal, RefundReason, Refusal, ReturnId, Sku, Timestamp, Units};
+use order_types::{Code, LineFacts, Principal, RefundReason, Refusal, ReturnId, Sku, Timestamp, Units};
 
 use super::refunds::{self, NewRefund};
 use super::{receiving, refund_value, returns};
 use crate::events::{Event, EventType};
-use crate::{Action, Decision, Exchange, FollowUp, Line, Order, Received, ReturnedLine, Undoing};
+use crate::{Action, Decision, Exchange, FollowUp, Line, Order, Received, ReturnedLine, Undoing, UsualPrice};
 
 /// Empty for a return that asks for money.
 pub fn read_request(
     order: &Order,
     wanted: &[ReturnedLine],
-    usual_prices: &BTreeMap<Sku, Money>,
+    usual_prices: &BTreeMap<Sku, UsualPrice>,
 ) -> Result<Vec<Exchange>, Refusal> {
     if wanted.iter().all(|line| line.exchange_for.is_none()) {
         return Ok(Vec::new());
@@ -43,13 +43,19 @@ fn check_is_still_paid(order: &Order) -> Result<(), Refusal> {
 }
 
 /// A line that was bought in a sale can be exchanged for what usually costs the same, such as another size.
-fn check_same_price(line: &Line, for_sku: &Sku, usual_prices: &BTreeMap<Sku, Money>) -> Result<(), Refusal> {
+fn check_same_price(line: &Line, for_sku: &Sku, usual_prices: &BTreeMap<Sku, UsualPrice>) -> Result<(), Refusal> {
     let facts = || LineFacts::new(for_sku).into();
-    let Some(price) = usual_prices.get(for_sku) else {
+    let Some(UsualPrice { price, tax_class }) = usual_prices.get(for_sku) else {
         return Err(Code::UnknownSku.because(format!("SKU `{for_sku}` is not on sale")).with(facts()));
     };
-    if *price != line.unit_price && Some(price) != usual_prices.get(&line.sku) {
+    let own = usual_prices.get(&line.sku);
+    if *price != line.unit_price && own.is_none_or(|own| own.price != *price) {
         let detail = format!("`{for_sku}` costs {price}, which is not the price of `{}`", line.sku);
+        return Err(Code::PriceChanged.because(detail).with(facts()));
+    }
+    // The replacement carries no tax, so the tax that was paid has to be right for it too.
+    if *tax_class != line.tax_class && own.is_none_or(|own| own.tax_class != *tax_class) {
+        let detail = format!("`{for_sku}` is in another tax class than `{}`", line.sku);
         return Err(Code::PriceChanged.because(detail).with(facts()));
     }
     Ok(())

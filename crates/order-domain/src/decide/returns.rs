@@ -10,7 +10,7 @@ use order_types::{Code, Facts, Money, Refusal, ReturnId, Shipment, Sku, Text, Ti
 
 use super::{exchanges, receiving, refund_value};
 use crate::events::{Event, EventType};
-use crate::{Decision, Order, Return, ReturnedLine};
+use crate::{Decision, Order, Return, ReturnedLine, UsualPrice};
 
 /// An order is always read whole, so a buyer who keeps asking and withdrawing must not make it grow without end.
 const RETURNS_MAX: usize = 100;
@@ -37,7 +37,7 @@ pub fn request(
     id: ReturnId,
     wanted: &[ReturnedLine],
     reason: Text,
-    usual_prices: &BTreeMap<Sku, Money>,
+    usual_prices: &BTreeMap<Sku, UsualPrice>,
     now: Timestamp,
 ) -> Result<(), Refusal> {
     let order = &decision.order;

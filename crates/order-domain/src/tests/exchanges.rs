@@ -20,6 +20,7 @@ fn a_request_names_one_sku_of_the_same_price_for_every_line() {
         (vec![mug_for(Some("mug"))], Changed(Completed)),
         (vec![mug_for(Some("cup")), mug_for(Some("cup"))], Changed(Completed)),
         (vec![mug_for(Some("jug"))], Refused(Code::PriceChanged)),
+        (vec![mug_for(Some("book"))], Refused(Code::PriceChanged)),
         (vec![mug_for(Some("vase"))], Refused(Code::UnknownSku)),
         (vec![mug_for(Some("cup")), mug_for(None)], INVALID),
         (vec![mug_for(Some("cup")), mug_for(Some("mug"))], INVALID),

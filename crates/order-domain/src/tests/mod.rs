@@ -42,7 +42,7 @@ use self::Outcome::{Changed, Refused, Repeat};
 use crate::{
     Action, Command, Decision, Grant, LineCounts, LineId, LineStock, LineUnits, Move, NewOrder, Order, Receipt,
     ReceivedLine, Reception, Refund, RefundOutcome, RefundReport, RefundScope, ReturnedLine, Ship, ShippingFees,
-    decide,
+    UsualPrice, decide,
 };
 
 const DAY: Duration = Duration::from_secs(86_400);
@@ -454,9 +454,13 @@ fn returned(sku: &str, quantity: i64, exchange_for: Option<&str>) -> ReturnedLin
     ReturnedLine { units: units(sku, quantity).into(), exchange_for: exchange_for.map(|sku| sku.parse().unwrap()) }
 }
 
-/// A mug or a cup usually costs 1000, and a jug 1500.
+/// A mug or a cup usually costs 1000, and a jug 1500. A book costs 1000 too, in another tax class.
 fn request_return_of(id: ReturnId, lines: Vec<ReturnedLine>) -> Action {
-    let prices = [("mug", 1000), ("cup", 1000), ("jug", 1500)].map(|(sku, price)| (sku.parse().unwrap(), money(price)));
+    let goods =
+        [("mug", 1000, "standard"), ("cup", 1000, "standard"), ("jug", 1500, "standard"), ("book", 1000, "reduced")];
+    let prices = goods.map(|(sku, price, class)| {
+        (sku.parse().unwrap(), UsualPrice { price: money(price), tax_class: class.parse().unwrap() })
+    });
     let reason = "chipped".parse().unwrap();
     Action::RequestReturn { id, lines, reason, window: DAY * 14, usual_prices: BTreeMap::from(prices) }
 }

@@ -26,7 +26,8 @@ pub async fn change(app: &App, sn: OrderSn, request: &AddressChange, actor: Acto
 async fn read_fees(app: &App, order: &Order, new: Destination, actor: &Actor) -> Result<Option<ShippingFees>> {
     let old = order.address.as_ref().and_then(Destination::of);
     let is_delivered = order.shipping_method.is_some() && order.pickup_at.is_none();
-    if !order.can_change_address() || !is_delivered || old.as_ref() == Some(&new) {
+    let stays_in_region = old.as_ref().is_some_and(|old| old.country == new.country && old.region == new.region);
+    if !order.can_change_address() || !is_delivered || stays_in_region {
         return Ok(None);
     }
     let to_new_address = fee_to(app, order, new, actor).await?;
@@ -50,11 +51,12 @@ async fn fee_to(app: &App, order: &Order, destination: Destination, actor: &Acto
     Ok(app.inventory.price_shipping(&query, actor).await?.fee)
 }
 
-/// Staff may make any move, and it changes no tax. Nor does a move of an order that is exempt or costs nothing.
+/// Staff may make any move, and it changes no tax. Nor does a move of an order whose amounts no rate has touched.
 async fn read_tax_rates(app: &App, order: &Order, new: Destination, actor: &Actor) -> Result<Option<TaxRatesToday>> {
     let billed_at = || Destination::check_postal(order.billing.address.as_ref()?).ok();
     let old = order.address.as_ref().map_or_else(billed_at, Destination::of);
-    let has_no_bearing = actor.principal.is_staff() || order.taxation.is_exempt || order.amounts.payable.is_zero();
+    let is_free_of_rates = order.taxation.is_exempt && !order.taxation.is_restated;
+    let has_no_bearing = actor.principal.is_staff() || is_free_of_rates || order.amounts.payable.is_zero();
     if has_no_bearing || !order.can_change_address() || old.as_ref() == Some(&new) {
         return Ok(None);
     }

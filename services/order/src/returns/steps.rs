@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use order_domain::{Action, Command, ReceivedLine, Return, ReturnedLine};
+use order_domain::{Action, Command, ReceivedLine, Return, ReturnedLine, UsualPrice};
 use order_fsm::returns::ReturnStatus;
 use order_store::{Error, Result};
-use order_types::{Actor, Keyed, LineRequest, Money, OrderSn, Refusal, ReturnId, Sku, check_line_count};
+use order_types::{Actor, Keyed, LineRequest, OrderSn, Refusal, ReturnId, Sku, check_line_count};
 use orderly_api::catalogue::SkuView;
 use orderly_api::returns::{Approval, Reception, ReceptionLine, ReturnLine, ReturnRequest};
 use orderly_proto::catalogue::SkuCodes;
@@ -40,7 +40,7 @@ async fn read_usual_prices(
     sn: &OrderSn,
     lines: &[ReturnLine],
     actor: &Actor,
-) -> Result<BTreeMap<Sku, Money>> {
+) -> Result<BTreeMap<Sku, UsualPrice>> {
     let asked_for: Vec<Sku> = lines.iter().filter_map(|line| line.exchange_for.clone()).collect();
     if asked_for.is_empty() {
         return Ok(BTreeMap::new());
@@ -56,7 +56,10 @@ async fn read_usual_prices(
         return Err(Refusal::invalid(why).in_field("lines").into());
     }
     found.retain(|view| view.on_sale || !asked_for.contains(&view.sku));
-    let priced = |view: &SkuView| Some((view.sku.clone(), usual_price(view, &order.currency, &app.rules.currency)?));
+    let priced = |view: &SkuView| {
+        let price = usual_price(view, &order.currency, &app.rules.currency)?;
+        Some((view.sku.clone(), UsualPrice { price, tax_class: view.tax_class.clone() }))
+    };
     Ok(found.iter().filter_map(priced).collect())
 }
 
