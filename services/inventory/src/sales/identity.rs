@@ -1,12 +1,13 @@
 //! Whether new terms edit the stored sale, or are another one.
 
-use order_types::{Code, Money, Refusal, Timestamp};
+use order_types::{Code, Currency, Money, Refusal, Timestamp};
 use orderly_api::catalogue::SaleTerms;
 
 use crate::catalogue::skus::SkuRow;
 
 #[derive(Clone, Copy)]
-struct Offering {
+struct Offering<'a> {
+    currency: Option<&'a Currency>,
     price: Money,
     starts_at: Timestamp,
     ends_at: Timestamp,
@@ -21,13 +22,14 @@ enum Meaning {
     Clash,
 }
 
-fn meaning(old: Offering, new: Offering, now: Timestamp) -> Meaning {
+fn meaning(old: Offering<'_>, new: Offering<'_>, now: Timestamp) -> Meaning {
     let overlaps = new.starts_at < old.ends_at && old.starts_at < new.ends_at;
     let is_running = (old.starts_at..old.ends_at).contains(&now);
     // A future start stops a running sale, which is meant only if nothing else about it changes.
     let is_postponed = new.ends_at == old.ends_at && new.price == old.price;
     let follows_it = is_running && new.starts_at > now && !is_postponed;
-    if new.starts_at == old.starts_at || (overlaps && !follows_it) {
+    let is_same_period = new.starts_at == old.starts_at || (overlaps && !follows_it);
+    if is_same_period && new.currency == old.currency {
         Meaning::Edit
     } else if old.ends_at <= now {
         Meaning::NewSale
@@ -41,8 +43,18 @@ pub fn continued_sale(row: &SkuRow, terms: &SaleTerms) -> Result<Option<Timestam
     let Some(sale) = row.sale() else {
         return Ok(row.sale_id.filter(|_| row.sale_starts_at == Some(terms.starts_at)));
     };
-    let old = Offering { price: sale.price, starts_at: sale.starts_at, ends_at: sale.ends_at };
-    let new = Offering { price: terms.price, starts_at: terms.starts_at, ends_at: terms.ends_at };
+    let old = Offering {
+        currency: row.sale_currency.as_ref(),
+        price: sale.price,
+        starts_at: sale.starts_at,
+        ends_at: sale.ends_at,
+    };
+    let new = Offering {
+        currency: terms.currency.as_ref(),
+        price: terms.price,
+        starts_at: terms.starts_at,
+        ends_at: terms.ends_at,
+    };
     match meaning(old, new, row.now) {
         Meaning::Edit => Ok(Some(sale.id)),
         Meaning::NewSale => Ok(None),
@@ -61,7 +73,8 @@ mod tests {
     #[test]
     fn new_times_edit_the_sale_or_follow_its_end_but_never_end_it_unasked() {
         let at = |millis| Timestamp::from_millis(millis).unwrap();
-        let period = |start, end| Offering { price: Money::ZERO, starts_at: at(start), ends_at: at(end) };
+        let period =
+            |start, end| Offering { currency: None, price: Money::ZERO, starts_at: at(start), ends_at: at(end) };
         // The stored sale runs from 10 to 20.
         for (now, start, end, expected) in [
             (15, 11, 20, Edit),
@@ -78,5 +91,8 @@ mod tests {
         ] {
             assert_eq!(meaning(period(10, 20), period(start, end), at(now)), expected, "{start} to {end}, at {now}");
         }
+        let dollar = "USD".parse().unwrap();
+        let in_dollars = Offering { currency: Some(&dollar), ..period(10, 20) };
+        assert_eq!(meaning(period(10, 20), in_dollars, at(15)), Clash);
     }
 }
