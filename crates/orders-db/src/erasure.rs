@@ -40,7 +40,7 @@ pub async fn erase(tx: &mut Tx, member: &MemberId, zone: Tz, actor: &Actor) -> R
             .await?;
         // An invoice that is still to come needs the buyer's name.
         let whole_orders = orders::load_all(tx, &sns, Locking::None).await?;
-        invoices::issue_due(tx, &Vec::from_iter(whole_orders.values()), zone).await?;
+        invoices::issue_missing(tx, &Vec::from_iter(whole_orders.values()), zone).await?;
         // A fingerprint could confirm a guessed address. The key stays, so a repeat is refused and never acts twice.
         let scrub = "UPDATE orders SET address = NULL, billing = NULL, phone_key = NULL, note = NULL, \
                      fingerprint = '', updated_at = ";

@@ -37,8 +37,7 @@ pub async fn issue_due(tx: &mut Tx, orders: &[&Order], zone: Tz) -> Result<()> {
     }
     let series = LockedSeries::lock(tx).await?;
     // Read under the lock, so that another replica's documents are seen.
-    let select = SqlBuilder::new("SELECT subject FROM invoices FORCE INDEX (by_order) WHERE order_sn IN ");
-    let subjects = select.list(orders.iter().map(|order| &order.sn)).scalars(tx).await?.into_iter().collect();
+    let subjects = read_subjects(tx, orders).await?;
     let refunded = orders.iter().filter(|order| !order.ledger.refunds.is_empty());
     let select = SqlBuilder::new("SELECT * FROM invoices FORCE INDEX (by_order) WHERE (order_sn, subject) IN ");
     let invoices = rows::fetch(tx, select.tuples(refunded.map(|it| [Value::of(&it.sn), Value::of(&it.sn)]))).await?;
@@ -54,6 +53,21 @@ pub async fn issue_due(tx: &mut Tx, orders: &[&Order], zone: Tz) -> Result<()> {
     }
     store(tx, &issuer.new).await?;
     issuer.series.save(tx).await
+}
+
+/// Locks the series only if one of the orders still waits for its invoice, since the lock stops all other issuing.
+pub async fn issue_missing(tx: &mut Tx, orders: &[&Order], zone: Tz) -> Result<()> {
+    let sellers = Sellers::load(tx).await?;
+    let subjects = read_subjects(tx, orders).await?;
+    let mut waiting = orders.to_vec();
+    waiting.retain(|order| order.paid_at.is_some_and(|paid_at| sellers.at(paid_at).is_some()));
+    waiting.retain(|order| !subjects.contains(order.sn.as_str()));
+    if waiting.is_empty() { Ok(()) } else { issue_due(tx, &waiting, zone).await }
+}
+
+async fn read_subjects(tx: &mut Tx, orders: &[&Order]) -> Result<HashSet<String>> {
+    let select = SqlBuilder::new("SELECT subject FROM invoices FORCE INDEX (by_order) WHERE order_sn IN ");
+    Ok(select.list(orders.iter().map(|order| &order.sn)).scalars(tx).await?.into_iter().collect())
 }
 
 impl Issuer {

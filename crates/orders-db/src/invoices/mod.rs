@@ -11,7 +11,7 @@ use order_store::{Conn, Result, Sort, SqlBuilder, query};
 use order_types::{Cursor, InvoiceId, InvoiceKind, Page, Paging, Principal, Refusal};
 use orderly_api::invoices::{InvoiceFilter, InvoiceView};
 
-pub use self::issuing::issue_due;
+pub use self::issuing::{issue_due, issue_missing};
 use self::rows::SummaryRow;
 use crate::Scope;
 
