@@ -82,8 +82,9 @@ async fn set_currency(runtime: Runtime, change: CurrencyChange) -> anyhow::Resul
     let db = change.database.open()?.ready(&runtime).await?;
     db.transact(|tx| shop::currency::change(tx, &change.currency).boxed()).await?;
     println!(
-        "The currency is now {}, and new orders are paused. Start the gateways with it, and correct the prices, sales, \
-         shipping rates, coupons and the value of a point. Then resume with PUT /v1/admin/pauses.",
+        "The currency is now {}, and new orders are paused. Start the gateways with it, and correct the prices, price \
+         lists, sales, shipping rates, coupons, promotions, the tax table's prices_include_tax and the value of a point. \
+         Then resume with PUT /v1/admin/pauses.",
         change.currency
     );
     Ok(())
