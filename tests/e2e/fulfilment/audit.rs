@@ -7,7 +7,7 @@ use super::*;
 
 /// Runs the audit with a table damaged, and then restores the table. `violation` is the kind and the subject, and how
 /// `expected` and `found` begin.
-async fn assert_caught(shop: &TestShop, db: &MySqlPool, name: &str, damage: &str, violation: [&str; 4]) {
+pub async fn assert_caught(shop: &TestShop, db: &MySqlPool, name: &str, damage: &str, violation: [&str; 4]) {
     let [kind, subject, expected, found] = violation;
     execute(db, &format!("CREATE TABLE saved SELECT * FROM {name}; {damage}")).await;
     let audit = shop.audit().await;

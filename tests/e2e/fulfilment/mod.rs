@@ -1,6 +1,6 @@
 //! Parcels, locations, kinds of goods, shipping methods and after-sales, all in plain JSON.
 
-mod audit;
+pub mod audit;
 mod backorders;
 mod cancellations;
 mod events;
