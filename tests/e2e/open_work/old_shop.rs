@@ -48,7 +48,9 @@ async fn refresh_times(orders_db: &MySqlPool, inventory_db: &MySqlPool) {
     for statement in [
         "UPDATE placements SET created_at = UTC_TIMESTAMP(3) - INTERVAL 1 MINUTE",
         "UPDATE idempotency_keys SET created_at = UTC_TIMESTAMP(3)",
-        "UPDATE outbox SET created_at = UTC_TIMESTAMP(3)",
+        // A delivery is listed by its event's time, so these must stay newer than the deliveries below.
+        "UPDATE outbox SET created_at = UTC_TIMESTAMP(3), \
+         body = JSON_SET(body, '$.time', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%s.000Z'))",
         "UPDATE webhook_deliveries SET due_at = UTC_TIMESTAMP(3), retry_until = UTC_TIMESTAMP(3) + INTERVAL 1 DAY, \
          created_at = created_at + INTERVAL (DATEDIFF(UTC_DATE(), created_at) - 1) DAY",
     ] {
