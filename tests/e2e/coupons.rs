@@ -19,7 +19,10 @@ async fn a_quote_prices_as_placement_does_and_holds_nothing() {
     let quote = shop.ann.post("/v1/quotes", &request).await.is(200);
     assert_eq!(
         quote["amounts"],
-        json!({ "subtotal": 9470, "coupon_discount": 947, "points_discount": 500, "shipping": 800, "payable": 8823, "refunded": 0 })
+        json!({
+            "subtotal": 9470, "promotion_discount": 0, "coupon_discount": 947, "points_discount": 500,
+            "shipping": 800, "tax": 0, "shipping_tax": 0, "payable": 8823, "refunded": 0,
+        })
     );
     assert_eq!(column(&quote["lines"], "discount"), json!([912, 535]));
     assert_eq!(

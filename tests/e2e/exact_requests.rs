@@ -37,6 +37,7 @@ async fn no_write_ignores_a_field_or_a_query() {
         ("deliveries", "dlv"),
         ("shipments", "shp"),
         ("cancellations", "can"),
+        ("promotions", "pro"),
     ];
     let mut walked = 0;
     for (path, methods) in document["paths"].as_object().unwrap() {

@@ -59,7 +59,7 @@ async fn a_quote_lists_the_methods_that_take_the_weight_and_an_order_gets_the_ch
         json!({ "method": "collect", "pickup_at": "nowhere", "fee": 0 }),
         json!({ "max_grams": 500, "fee": 2 }),
         json!({ "method": "standard", "pickup_at": "north", "fee": 1 }),
-        json!({ "fee": 1, "currency": "USD" }),
+        json!({ "fee": 1, "currency": "ABC" }),
     ] {
         assert_invalid(shop.shipping_rates(json!([{ "max_grams": 500, "fee": 1 }, second])).await, "rates[1]");
     }
