@@ -1,6 +1,6 @@
 //! Ready-made requests for the typed client. Their arguments are written by us, so an invalid one panics.
 
-use order_types::{Address, Code, Currency, IdempotencyKey, Limit, Money, Paging, PaymentId, Sku, Units};
+use order_types::{Address, Code, Currency, IdempotencyKey, Limit, Money, Paging, PaymentId, Seller, Sku, Units};
 use orderly_api::catalogue::SkuTerms;
 use orderly_api::client::{Client, ClientError};
 use orderly_api::orders::OrderRequest;
@@ -9,6 +9,7 @@ use orderly_api::promotions::{CouponTerms, PointAdjustment};
 use orderly_api::shipments::ShipRequest;
 use orderly_api::stock::Adjustment;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::{Secrets, random_hex};
 
@@ -35,6 +36,12 @@ pub fn largest_page() -> Paging {
 /// The same address as in plain JSON requests.
 pub fn address() -> Address {
     serde_json::from_value(crate::api::address()).expect("a valid address")
+}
+
+pub fn seller() -> Seller {
+    let address = json!({ "line1": "Werkstraße 5", "city": "Berlin", "postal_code": "10115", "country": "DE" });
+    let seller = json!({ "name": "Becher GmbH", "tax_id": "DE123456789", "address": address });
+    serde_json::from_value(seller).expect("a valid seller")
 }
 
 pub fn order(lines: &[(&str, i64)]) -> OrderRequest {

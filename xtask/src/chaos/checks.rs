@@ -20,14 +20,20 @@ use super::feed::FeedReader;
 use super::fulfilment::checks::{check_cancellations, check_locations, check_parcels};
 use super::story::{SKUS, Story};
 use super::subscriber::Subscriber;
+use super::tax;
 use crate::event_log;
 
 /// Work that the shop must finish by itself, and the query on the orders database that counts it.
-const WORK: [(&str, &str); 4] = [
+const WORK: [(&str, &str); 5] = [
     ("unpaid or shipped orders", "SELECT COUNT(*) FROM orders WHERE status IN (0, 2)"),
     ("open payments", "SELECT COUNT(*) FROM payments WHERE channel = 'sandbox' AND poll_at IS NOT NULL"),
     ("unfinished refunds", "SELECT COUNT(*) FROM refunds WHERE status <> 1"),
     ("orders that inventory failed on", "SELECT COUNT(*) FROM unsettled"),
+    (
+        "rows of the event log that invoicing has yet to read",
+        "SELECT COUNT(*) FROM event_log \
+         WHERE position IS NULL OR position > (SELECT position FROM event_readers WHERE name = 'invoices')",
+    ),
 ];
 
 pub async fn wait_for_quiet(orders_url: &str, inventory_url: &str, healed_at: Instant) -> anyhow::Result<()> {
@@ -75,10 +81,14 @@ pub async fn check(
         .buffered(8)
         .try_collect()
         .await?;
+    let documents = tax::check_documents(run, admin, &orders).await?;
+    tax::check_totals(run, admin, &documents).await?;
 
     subscriber.catch_up(orders_url).await?;
     check_subscriber(run, subscriber, &placed);
+    tax::check_subscriber(run, subscriber, &documents);
     feed.catch_up(run).await?;
+    tax::check_feed(run, &mut feed, &documents);
     check_feed(run, feed, &placed);
     check_receipts(run, admin, stories).await?;
     check_stock(run, admin, stories, &placed).await?;

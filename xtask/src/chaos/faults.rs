@@ -41,8 +41,8 @@ const DECK: [(&str, ServerFault); 6] = [
 ];
 
 /// Bytes that pick out a transaction: a reserve, a new order, a payment, a callback, a refund, a parcel, a
-/// cancellation, and any on an order. They take turns, so that even a short run loses each kind of commit.
-const CUT_AFTER: [&str; 8] = ["\"unit_price\"", "\"country\"", "pay_", "txn_", "ref_", "shp_", "can_", "ord_"];
+/// cancellation, an invoice, and any on an order. They take turns, so that even a short run loses each kind of commit.
+const CUT_AFTER: [&str; 9] = ["\"unit_price\"", "\"phone\"", "pay_", "txn_", "ref_", "shp_", "can_", "inv_", "ord_"];
 
 fn millis(rng: &mut StdRng, range: std::ops::Range<u64>) -> Duration {
     Duration::from_millis(rng.random_range(range))

@@ -1,4 +1,4 @@
-//! A client of the event feed, which must see every version of every order exactly once.
+//! A client of the event feed, which must see every version of every order, and every invoice, exactly once.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -20,6 +20,8 @@ pub struct FeedReader {
     cursor: Option<String>,
     /// For each order and version, the status in each event that announced it.
     pub statuses: HashMap<(String, i64), Vec<String>>,
+    /// By the id of an invoice or credit note, the data of each event that announced it.
+    pub documents: HashMap<String, Vec<Value>>,
 }
 
 #[derive(PartialEq)]
@@ -72,11 +74,13 @@ impl FeedReader {
     }
 
     fn record(&mut self, event: &Value) {
-        if !text(event, "type").starts_with("order.") {
-            return;
-        }
+        let kind = text(event, "type");
         let data = &event["data"];
-        let key = (text(data, "order_sn").to_owned(), data["version"].as_i64().unwrap_or(-1));
-        self.statuses.entry(key).or_default().push(text(data, "status").to_owned());
+        if kind == "invoice.issued" {
+            self.documents.entry(text(data, "id").to_owned()).or_default().push(data.clone());
+        } else if kind.starts_with("order.") {
+            let key = (text(data, "order_sn").to_owned(), data["version"].as_i64().unwrap_or(-1));
+            self.statuses.entry(key).or_default().push(text(data, "status").to_owned());
+        }
     }
 }

@@ -5,8 +5,10 @@ mod client;
 mod faults;
 mod feed;
 mod fulfilment;
+mod payment;
 mod story;
 mod subscriber;
+mod tax;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -26,9 +28,11 @@ use self::feed::FeedReader;
 use self::subscriber::Subscriber;
 use crate::with_servers;
 
-const CLIENTS: u64 = 64;
+const CLIENTS: u64 = 76;
 /// Those of the clients whose orders leave in several parcels.
 const FULFILMENT_CLIENTS: u64 = 24;
+/// Those of the clients who pay tax, in other currencies.
+const TAX_CLIENTS: u64 = 12;
 /// Below this many acknowledged operations a minute, a run without violations would prove little.
 const OPERATIONS_MIN: u64 = 500;
 
@@ -116,6 +120,7 @@ async fn run_under_faults(options: &Options, servers: &mut Servers) -> anyhow::R
         faults: Tally::default(),
         violations: Mutex::default(),
     };
+    tax::open_markets(&run.admin()).await?;
     story::open_shop(&run.admin()).await?;
     fulfilment::open_locations(&run.admin()).await?;
     let subscriber = Subscriber::start(urls.amqp()).await?;
@@ -156,6 +161,8 @@ async fn run_under_faults(options: &Options, servers: &mut Servers) -> anyhow::R
 async fn run_client(run: &Run, index: u64, rng: StdRng) -> Vec<story::Story> {
     if index < FULFILMENT_CLIENTS {
         fulfilment::run_until_healed(run, rng).await
+    } else if index < FULFILMENT_CLIENTS + TAX_CLIENTS {
+        tax::run_until_healed(run, rng).await
     } else {
         story::run_until_healed(run, rng).await
     }
@@ -192,7 +199,7 @@ fn report(run: &Run, minutes: u64) -> anyhow::Result<()> {
     ensure!(violations.is_empty(), "the promises did not hold");
     let mut done = run.operations.counts();
     done.extend(run.outcomes.counts());
-    let kinds = story::OPERATIONS.iter().chain(&fulfilment::OPERATIONS);
+    let kinds = story::OPERATIONS.iter().chain(&fulfilment::OPERATIONS).chain(&tax::OPERATIONS);
     let idle: Vec<_> = kinds.filter(|kind| !done.contains_key(*kind)).collect();
     ensure!(
         run.operations.total() >= OPERATIONS_MIN * minutes && idle.is_empty(),

@@ -88,7 +88,7 @@ impl Story {
         }
     }
 
-    fn record_refund(&mut self, refund: RefundView) {
+    pub fn record_refund(&mut self, refund: RefundView) {
         self.refunded += refund.amount.minor_units();
         self.restocked += i64::from(refund.restock);
         self.refunds.push(refund.id);
@@ -99,7 +99,7 @@ fn count(value: i64) -> Count {
     value.try_into().expect("a valid count")
 }
 
-fn refund_of_amount(minor_units: i64) -> RefundRequest {
+pub fn refund_of_amount(minor_units: i64) -> RefundRequest {
     RefundRequest { amount: Some(requests::money(minor_units)), ..RefundRequest::default() }
 }
 

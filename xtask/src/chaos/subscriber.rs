@@ -1,4 +1,4 @@
-//! One of the shop's own consumers, which must hear of every version of every order.
+//! One of the shop's own consumers, which must hear of every version of every order, and of every invoice.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -26,9 +26,25 @@ const TIMEOUT: Duration = Duration::from_secs(90);
 pub struct Heard {
     /// The status announced for each order and version.
     pub events: HashMap<(String, i64), String>,
+    /// By the id of an invoice or credit note, the data of the event that announced it.
+    pub documents: HashMap<String, Value>,
     /// Times whose events a wipe may have taken with it.
     pub gaps: Vec<Range<DateTime<Utc>>>,
     last_marker: String,
+}
+
+impl Heard {
+    fn record(&mut self, message: &Value) {
+        let data = &message["data"];
+        if data.is_null() {
+            self.last_marker = text(message, "marker").to_owned();
+        } else if text(message, "type") == "invoice.issued" {
+            self.documents.insert(text(data, "id").to_owned(), data.clone());
+        } else {
+            let key = (text(data, "order_sn").to_owned(), data["version"].as_i64().unwrap_or(-1));
+            self.events.insert(key, text(data, "status").to_owned());
+        }
+    }
 }
 
 pub struct Subscriber {
@@ -95,9 +111,11 @@ async fn declare(url: &str) -> anyhow::Result<(Connection, Channel)> {
     let mut quorum = FieldTable::default();
     quorum.insert("x-queue-type".into(), AMQPValue::LongString("quorum".into()));
     channel.queue_declare(QUEUE.into(), QueueDeclareOptions::durable(), quorum).await?;
-    channel
-        .queue_bind(QUEUE.into(), "chaos.events".into(), "order.*".into(), Default::default(), FieldTable::default())
-        .await?;
+    for pattern in ["order.*", "invoice.issued"] {
+        channel
+            .queue_bind(QUEUE.into(), "chaos.events".into(), pattern.into(), Default::default(), FieldTable::default())
+            .await?;
+    }
     Ok((connection, channel))
 }
 
@@ -106,13 +124,7 @@ async fn consume(url: &str, heard: &Mutex<Heard>) -> anyhow::Result<()> {
     let mut deliveries = channel.basic_consume(QUEUE.into(), "".into(), Default::default(), Default::default()).await?;
     while let Some(delivery) = deliveries.next().await.transpose()? {
         let event: Value = serde_json::from_slice(&delivery.data)?;
-        match (heard.lock().expect("no panic under this lock"), &event["data"]) {
-            (mut heard, Value::Null) => heard.last_marker = text(&event, "marker").into(),
-            (mut heard, data) => {
-                let key = (text(data, "order_sn").into(), data["version"].as_i64().unwrap_or(-1));
-                heard.events.insert(key, text(data, "status").into());
-            }
-        }
+        heard.lock().expect("no panic under this lock").record(&event);
         delivery.ack(Default::default()).await?;
     }
     Ok(())

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use order_fsm::order::OrderStatus;
 use order_types::{Code, IdempotencyKey, OrderSn};
 use orderly_api::client::Client;
 use orderly_api::orders::{OrderView, Precondition};
 use orderly_api::shipments::{ParcelRequest, ParcelView};
 use orderly_stack::random_hex;
-use orderly_stack::requests::{self, SandboxNotice};
+use orderly_stack::requests;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -87,7 +86,7 @@ impl StoryRunner<'_> {
             return None;
         }
         let sn = &order.sn;
-        self.pay(sn).await?;
+        self.story.pay(&mut self.client, &self.member_token, sn).await?;
 
         if self.rng.random_ratio(2, 3) {
             self.cancel_one_unit(sn).await?;
@@ -151,23 +150,6 @@ impl StoryRunner<'_> {
         self.story.sn = Some(order.sn.clone());
         self.story.sightings.push((order.version, order.status));
         Some(order)
-    }
-
-    /// Ends the story if the order timed out first.
-    async fn pay(&mut self, sn: &OrderSn) -> Option<()> {
-        let call = self.client.call("start payment", &self.member_token, &[Code::IllegalTransition], |member, key| {
-            member.start_payment(sn, key, &requests::sandbox_payment())
-        });
-        let payment = call.await?;
-        let notice = SandboxNotice::paid(&payment);
-        self.story.payments.push(payment.id);
-        if self.client.callback(&notice).await {
-            self.story.receipts.push((notice.transaction_id, notice.amount.minor_units()));
-        }
-
-        let order = self.client.call("read order", &self.member_token, &[], |member, _| member.get_order(sn)).await?;
-        self.story.sightings.push((order.version, order.status));
-        (order.status == OrderStatus::PendingShipment).then_some(())
     }
 
     /// Sends one unit. If it waits for stock, or `from` has none, the warehouse delivers until it can leave.
