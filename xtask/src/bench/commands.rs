@@ -86,7 +86,7 @@ async fn prepare(bench: &Bench, command: Command) -> anyhow::Result<Prepared> {
     }
 }
 
-async fn pay(bench: &Bench, member: &Client, sn: &OrderSn) -> anyhow::Result<()> {
+pub async fn pay(bench: &Bench, member: &Client, sn: &OrderSn) -> anyhow::Result<()> {
     let payment = member.start_payment(sn, &new_key(), &requests::sandbox_payment()).send().await?;
     SandboxNotice::paid(&payment).send(member, &bench.shop.plan.secrets).await?;
     Ok(())

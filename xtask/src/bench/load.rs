@@ -23,6 +23,8 @@ pub enum Work<'a> {
     Place(usize),
     /// An order with one of these bodies.
     PlaceOneOf(&'a [String]),
+    /// A quote with one of these bodies.
+    QuoteOneOf(&'a [String]),
     /// An order with this body, which may be refused for stock.
     Attempt(&'a str),
     /// An order, its payment and the callback. Placement may be shed, and the other two may not.
@@ -199,6 +201,10 @@ impl Load {
             Work::PlaceOneOf(carts) => {
                 let cart = &carts[rand::random_range(0..carts.len())];
                 status_among(&[201, 503], http.send(PLACE, &keyed_headers(member), cart).await?)
+            }
+            Work::QuoteOneOf(carts) => {
+                let cart = &carts[rand::random_range(0..carts.len())];
+                status_among(&[200, 503], http.send("POST /v1/quotes", &authorization(member), cart).await?)
             }
             Work::Attempt(cart) => {
                 status_among(&[201, 409, 503], http.send(PLACE, &keyed_headers(member), cart).await?)

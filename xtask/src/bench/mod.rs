@@ -7,6 +7,7 @@ mod load;
 mod locations;
 mod meter;
 mod scale;
+mod tax;
 mod workloads;
 
 use std::os::unix::process::CommandExt;
@@ -54,6 +55,8 @@ enum Part {
     Overload,
     /// 50,000 attempts on 1,000 units, across two replicas
     Oversell,
+    /// Quotes, placements, invoices, refunds and the tax report, with 1,204 tax rows and 100 promotions
+    Tax,
     /// 1,000,000 stored orders against 100,000
     Scale,
 }
@@ -65,6 +68,8 @@ pub struct Bench {
     load: Load,
     orders: MySqlPool,
     length: Duration,
+    /// Whether the queues include invoicing.
+    issues_invoices: bool,
 }
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
@@ -82,8 +87,7 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
         let parts = if options.parts.is_empty() { Part::value_variants() } else { &options.parts };
         // Each part has a new shop, so that its figure does not depend on which parts ran before it.
         for (index, &part) in parts.iter().enumerate() {
-            let replicas = if part == Part::Oversell { 2 } else { 1 };
-            let bench = Bench::start(servers, &format!("bench{index}"), replicas, length).await?;
+            let bench = Bench::start(servers, &format!("bench{index}"), part, length).await?;
             workloads::run(part, &bench, &baseline).await?;
             bench.finish().await?;
         }
@@ -93,7 +97,8 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
 }
 
 impl Bench {
-    async fn start(servers: &Servers, name: &str, replicas: usize, length: Duration) -> anyhow::Result<Self> {
+    async fn start(servers: &Servers, name: &str, part: Part, length: Duration) -> anyhow::Result<Self> {
+        let replicas = if part == Part::Oversell { 2 } else { 1 };
         let plan = Plan::new(name, servers.urls.clone(), target().join("bench/logs").join(name));
         let mut shop = Shop::new(Plan { replicas, release: true, ..plan });
         shop.start().await?;
@@ -102,7 +107,7 @@ impl Bench {
             .with_token(shop.plan.secrets.token("bench", &["admin"]));
         let orders = MySqlPool::connect(&servers.urls.mysql(&shop.plan.orders_database())).await?;
         let load = Load::prepare(&shop, &admin).await?;
-        Ok(Self { shop, admin, load, orders, length })
+        Ok(Self { shop, admin, load, orders, length, issues_invoices: part == Part::Tax })
     }
 
     async fn finish(mut self) -> anyhow::Result<()> {

@@ -6,7 +6,7 @@ use orderly_stack::requests;
 use super::baseline::Baseline;
 use super::commands::{self, Command};
 use super::load::{CONNECTIONS, SKUS, Tally, Until, Work, percentile};
-use super::{Bench, Part, locations, median, scale, verdict};
+use super::{Bench, Part, locations, median, scale, tax, verdict};
 
 pub struct Figures {
     pub rate: f64,
@@ -120,6 +120,7 @@ pub async fn run(part: Part, bench: &Bench, baseline: &Baseline) -> anyhow::Resu
         }
         Part::Overload => overload(bench).await,
         Part::Oversell => oversell(bench).await,
+        Part::Tax => tax::run(bench).await,
         Part::Scale => scale::run(bench).await,
     }
 }
