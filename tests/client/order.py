@@ -15,6 +15,7 @@ from orderly import AuthenticatedClient, Client, models
 from orderly.api.admin_files import import_skus
 from orderly.api.admin_orders import add_parcel, ship_order
 from orderly.api.admin_refunds import refund_order
+from orderly.api.admin_tax import put_seller
 from orderly.api.admin_webhooks import create_webhook
 from orderly.api.orders import cancel_order, confirm_receipt, get_order, place_order
 from orderly.api.payments import callback, start_payment
@@ -49,6 +50,9 @@ def new_key() -> str:
 def open_shop() -> None:
     catalogue = File(io.BytesIO(b"sku,name,price,stock\nmug,Mug,19.90,5\n"))
     assert expect(models.Imported, import_skus.sync(client=ADMIN, body=catalogue)).created == 1
+    office = models.PostalAddress(line1="人民路 9 号", city="上海", country="CN")
+    seller = models.Seller(name="Mug Shop", tax_id="91310000000000000X", address=office)
+    expect(models.Seller, put_seller.sync(client=ADMIN, body=seller))
     server = HTTPServer(("127.0.0.1", 0), Receiver)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     webhook = models.WebhookRequest(url=f"http://127.0.0.1:{server.server_port}")
