@@ -21,6 +21,15 @@ pub async fn ensure_all_read(mysql: &mut MySqlConnection) -> anyhow::Result<()> 
     Ok(())
 }
 
+/// Fails unless invoicing has read every committed event. A shop with no seller has no such reader, and passes.
+pub async fn ensure_all_invoiced(mysql: &mut MySqlConnection) -> anyhow::Result<()> {
+    let query = "SELECT COUNT(*) FROM event_log \
+                 WHERE position IS NULL OR position > (SELECT position FROM event_readers WHERE name = 'invoices')";
+    let unread: i64 = sqlx::query_scalar(query).fetch_one(mysql).await?;
+    ensure!(unread == 0, "invoicing is {unread} rows behind");
+    Ok(())
+}
+
 /// Fails unless the committed rows with ids up to `last_id` have been published to RabbitMQ.
 pub async fn ensure_published(mysql: &mut MySqlConnection, last_id: i64) -> anyhow::Result<()> {
     let position = position_of(mysql, "broker").await?;

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use lapin::options::QueueDeclareOptions;
 use orderly_stack::{Shop, wait_for};
 
-use super::{Bench, tax};
+use super::Bench;
 use crate::event_log;
 
 /// Process names as the kernel shortens them, and as we print them.
@@ -78,9 +78,7 @@ impl Bench {
             let pending: i64 = sqlx::query_scalar(query).fetch_one(&mut *mysql).await?;
             ensure!(pending == 0, "{pending} refunds are pending");
 
-            if self.issues_invoices {
-                tax::ensure_all_invoiced(&mut mysql).await?;
-            }
+            event_log::ensure_all_invoiced(&mut mysql).await?;
             event_log::ensure_all_read(&mut mysql).await?;
 
             let unsettled: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM unsettled").fetch_one(&mut *mysql).await?;

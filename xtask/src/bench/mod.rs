@@ -68,8 +68,6 @@ pub struct Bench {
     load: Load,
     orders: MySqlPool,
     length: Duration,
-    /// Whether the queues include invoicing.
-    issues_invoices: bool,
 }
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
@@ -107,7 +105,7 @@ impl Bench {
             .with_token(shop.plan.secrets.token("bench", &["admin"]));
         let orders = MySqlPool::connect(&servers.urls.mysql(&shop.plan.orders_database())).await?;
         let load = Load::prepare(&shop, &admin).await?;
-        Ok(Self { shop, admin, load, orders, length, issues_invoices: part == Part::Tax })
+        Ok(Self { shop, admin, load, orders, length })
     }
 
     async fn finish(mut self) -> anyhow::Result<()> {

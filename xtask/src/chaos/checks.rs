@@ -24,16 +24,11 @@ use super::tax;
 use crate::event_log;
 
 /// Work that the shop must finish by itself, and the query on the orders database that counts it.
-const WORK: [(&str, &str); 5] = [
+const WORK: [(&str, &str); 4] = [
     ("unpaid or shipped orders", "SELECT COUNT(*) FROM orders WHERE status IN (0, 2)"),
     ("open payments", "SELECT COUNT(*) FROM payments WHERE channel = 'sandbox' AND poll_at IS NOT NULL"),
     ("unfinished refunds", "SELECT COUNT(*) FROM refunds WHERE status <> 1"),
     ("orders that inventory failed on", "SELECT COUNT(*) FROM unsettled"),
-    (
-        "rows of the event log that invoicing has yet to read",
-        "SELECT COUNT(*) FROM event_log \
-         WHERE position IS NULL OR position > (SELECT position FROM event_readers WHERE name = 'invoices')",
-    ),
 ];
 
 pub async fn wait_for_quiet(orders_url: &str, inventory_url: &str, healed_at: Instant) -> anyhow::Result<()> {
@@ -48,6 +43,7 @@ pub async fn wait_for_quiet(orders_url: &str, inventory_url: &str, healed_at: In
             let count: i64 = sqlx::query_scalar(query).fetch_one(&mut orders).await?;
             ensure!(count == 0, "{count} {work}");
         }
+        event_log::ensure_all_invoiced(&mut orders).await?;
         event_log::ensure_all_read(&mut orders).await?;
 
         // This comes last, because an event that inventory reads can make a grant.

@@ -5,19 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use chrono::{DateTime, Utc};
 use orderly_stack::wait_for;
-use sqlx::MySqlConnection;
 
 use crate::bench::Bench;
 use crate::event_log;
-
-/// Fails unless invoicing has read every committed event.
-pub async fn ensure_all_invoiced(mysql: &mut MySqlConnection) -> anyhow::Result<()> {
-    let query = "SELECT COUNT(*) FROM event_log \
-                 WHERE position IS NULL OR position > (SELECT position FROM event_readers WHERE name = 'invoices')";
-    let unread: i64 = sqlx::query_scalar(query).fetch_one(mysql).await?;
-    ensure!(unread == 0, "invoicing is {unread} rows behind");
-    Ok(())
-}
 
 /// Takes the lease of the log's reader, as another replica would. The shop must be idle, or it would take it back.
 pub async fn hold_back(bench: &Bench) -> anyhow::Result<()> {

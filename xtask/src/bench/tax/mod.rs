@@ -12,7 +12,6 @@ use orderly_api::refunds::RefundRequest;
 use orderly_api::reports::Period;
 use orderly_stack::requests::{self, new_key};
 
-pub use self::invoicing::ensure_all_invoiced;
 use super::load::{CONNECTIONS, MEMBERS, Prepared, Until, Work};
 use super::workloads::report;
 use super::{Bench, commands, median};
