@@ -4,6 +4,7 @@ mod access;
 mod address;
 mod backorders;
 mod cancellations;
+mod carts;
 mod exchanges;
 mod fulfilment_properties;
 mod history;

@@ -1,38 +1,12 @@
 //! Refunds in any order, of any priced cart.
 
 use order_places::Destination;
-use order_pricing::{
-    Cart, CartLine, Coupon, Discount, Offer, Purpose, ShippingRate, ShippingRates, ShippingRule, Supply, price,
-};
+use order_pricing::{Cart, CartLine, Coupon, Discount, Purpose, price};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::carts::{flat_fee, offer};
 use super::*;
-
-fn offer(index: usize, price: i64) -> Offer {
-    Offer {
-        sku: format!("sku-{index}").parse().unwrap(),
-        name: "Mug".to_owned(),
-        price: money(price),
-        on_sale: true,
-        tax_class: Default::default(),
-        supply: Supply::Tracked { available: shelves(100_000, 0), backorder_room: 0 },
-        requires_shipping: true,
-        grams: 0,
-        reward_points: 0,
-        limit_per_member: None,
-        pay_within_seconds: None,
-        sale: None,
-    }
-}
-
-fn flat_rate(fee: i64) -> ShippingRates {
-    let rate = ShippingRate { deliverable: true, fee: money(fee), free_from: Some(money(9900)) };
-    let method = ShippingMethod::standard();
-    let mut rates = ShippingRates::default();
-    rates.add(ShippingRule { method, pickup_at: None, country: None, region: None, max_grams: None, rate }).unwrap();
-    rates
-}
 
 /// Added up from the refunds, so that it does not rest on the receipt's own total.
 fn given_back(order: &Order) -> i64 {
@@ -81,7 +55,7 @@ prop_compose! {
             cart_lines.push(CartLine { offer, quantity: line.1, bought: 0, bought_in_sale: 0 });
         }
         let locations = [LocationCode::main()];
-        let rates = flat_rate(fee);
+        let rates = flat_fee(fee, Some(9900));
         let destination = Destination { country: "CN".parse().unwrap(), region: None, postal_code: None };
         let cart = Cart {
             now: now(),

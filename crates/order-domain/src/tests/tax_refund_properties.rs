@@ -1,15 +1,13 @@
 //! Refunds give back the tax that an order was charged, to the minor unit.
 
 use order_places::Destination;
-use order_pricing::{
-    Cart, CartLine, Charge, Offer, Promotions, Purpose, ShippingRate, ShippingRates, ShippingRule, Supply, TaxRate,
-    TaxRule, TaxTable, price,
-};
+use order_pricing::{Cart, CartLine, Charge, Offer, Promotions, Purpose, TaxRate, TaxRule, TaxTable, price};
 use order_types::Currency;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use super::carts::{flat_fee, offer};
 use super::*;
 
 /// The last has no row in the table.
@@ -25,31 +23,6 @@ fn tax_table() -> TaxTable {
         table.add(TaxRule { rate, country, region: None, postal_prefix: None, class: class.parse().unwrap() }).unwrap();
     }
     table
-}
-
-fn flat_fee(fee: i64) -> ShippingRates {
-    let rate = ShippingRate { deliverable: true, fee: money(fee), free_from: None };
-    let method = ShippingMethod::standard();
-    let mut rates = ShippingRates::default();
-    rates.add(ShippingRule { method, pickup_at: None, country: None, region: None, max_grams: None, rate }).unwrap();
-    rates
-}
-
-fn offer(index: usize, price: i64, class: &str) -> Offer {
-    Offer {
-        sku: format!("sku-{index}").parse().unwrap(),
-        name: "Mug".into(),
-        price: money(price),
-        tax_class: class.parse().unwrap(),
-        on_sale: true,
-        supply: Supply::Tracked { available: UnitsByLocation::at_main(100), backorder_room: 0 },
-        requires_shipping: true,
-        grams: 0,
-        reward_points: 0,
-        limit_per_member: None,
-        pay_within_seconds: None,
-        sale: None,
-    }
 }
 
 /// Points take something off, so that a line's amount seldom divides by its units.
@@ -74,7 +47,7 @@ fn taxed_quote(lines: &[(Offer, i64)], fee: i64, points_offered: i64, is_tax_inc
         points_balance: points_offered,
         point_value: money(1),
         locations: &[location("main")],
-        rates: &flat_fee(fee),
+        rates: &flat_fee(fee, None),
         destination: Some(&destination),
         billing: None,
         tax: &tax,
@@ -96,7 +69,7 @@ prop_compose! {
     ) -> Order {
         let mut lines = Vec::new();
         for (index, (price, class, quantity)) in goods.into_iter().enumerate() {
-            lines.push((offer(index, price, class), quantity));
+            lines.push((Offer { tax_class: class.parse().unwrap(), ..offer(index, price) }, quantity));
         }
         brought_to(&placed_from(taxed_quote(&lines, fee, points, is_tax_included)), status)
     }
