@@ -83,7 +83,10 @@ fn a_multi_buy_counts_only_full_sets() {
 
 #[test]
 fn the_cheapest_covered_units_of_the_whole_cart_are_free() {
-    let (jug, mug, cup, spoon) = (offer(0, 3000), offer(1, 1000), offer(2, 400), offer(3, 100));
+    let jug = offer(0, 3000);
+    let mug = offer(1, 1000);
+    let cup = offer(2, 400);
+    let spoon = offer(3, 100);
     let skus = Some(vec![jug.sku.clone(), mug.sku.clone(), cup.sku.clone()]);
     let promotions = promotions_of([Promotion { skus, ..promotion(1, THREE_FOR_TWO) }]);
 
@@ -114,7 +117,8 @@ fn only_the_best_spend_step_of_all_promotions_applies() {
 #[test]
 fn a_spend_step_is_shared_by_the_lines_amounts() {
     let promotions = promotions_of([promotion(1, spend(&[(3000, 100)]))]);
-    let (mug, jug) = (offer(0, 1000), offer(1, 2000));
+    let mug = offer(0, 1000);
+    let jug = offer(1, 2000);
 
     assert_eq!(savings(&quote_with(&promotions, [(&mug, 1), (&jug, 1)])), [33, 67]);
 }
